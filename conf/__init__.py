@@ -1,0 +1,1 @@
+"""Internal. Shipped concept files, Spark settings and link categories."""

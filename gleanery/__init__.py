@@ -1,0 +1,1 @@
+"""Turn archives into tables, on Spark."""

@@ -1,0 +1,1 @@
+"""Internal. The jobs: DataFrames in, DataFrames out."""

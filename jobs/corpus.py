@@ -1,0 +1,66 @@
+"""Pages or documents as the jobs see them, whether they lie in files or in a user's DataFrame.
+
+A job decides on ids, in DataFrames, and only then has content brought to its code. So content is never shuffled.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from gleanery.jobs.frames import conform
+from gleanery.schemas.corpus import ERRORS
+from gleanery.schemas.table import Row, Table
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.item import Item
+from gleanery.udfs.limits import Limits
+from gleanery.udfs.sandbox import sandboxed
+
+
+class Visit(NamedTuple):
+    item: Item
+    args: Mapping[str, Any]  # the extra columns given to `Corpus.only`
+
+
+@dataclass(frozen=True)
+class Extractor:
+    """What is made of each item: one row of `table`, as a mapping."""
+
+    version: str  # names the code and settings: stored results of another version are made again
+    table: Table
+    parse: Callable[[Item, Mapping[str, Any]], Mapping[str, Any]]  # picklable, and raises ItemError
+
+    def outcome(self, visit: Visit, limits: Limits) -> Mapping[str, Any]:
+        """The item's row, or else the `kind` and `message` of its failure."""
+        try:
+            return sandboxed(limits, self.parse, visit.item, visit.args)
+        except ItemError as error:
+            return {"kind": error.kind, "message": error.message}
+
+
+class Corpus(Protocol):
+    @property
+    def items(self) -> DataFrame:
+        """One row an item, in the columns of ITEMS."""
+
+    @property
+    def limits(self) -> Limits: ...
+
+    def only(self, chosen: DataFrame) -> "Corpus":
+        """The items that `chosen` names, once each, by `group` or by `group` and `id`.
+
+        Its other columns travel with each item as `Visit.args`.
+        """
+
+    def map(self, work: Callable[[Iterator[Visit]], Iterable[Row]], table: Table) -> DataFrame:
+        """Run `work` over each partition's items. It gives rows of `table`."""
+
+    def extract(self, extractor: Extractor) -> DataFrame:
+        """One row an item: the columns of OUTCOMES, then the extractor's own. Parsing runs in the sandbox."""
+
+
+def failures(outcomes: DataFrame, stage: str) -> DataFrame:
+    """The rows of `errors` among the outcomes of an extraction."""
+    return conform(outcomes.where(F.col("kind").isNotNull()).withColumn("stage", F.lit(stage)), ERRORS)

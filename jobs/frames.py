@@ -1,0 +1,55 @@
+"""Between Python rows and DataFrames, by a table's declared columns."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyspark
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import StructType
+
+from gleanery.schemas.table import Row, Table
+
+# Rows become Python objects this many at a time, whatever the size of Spark's batches.
+UNPACKED_ROWS = 256
+
+
+def spark_schema(table: Table) -> StructType:
+    return from_arrow_schema(table.schema)
+
+
+def frame_of(spark: SparkSession, table: Table, rows: Sequence[Row]) -> DataFrame:
+    """A frame of rows that the driver holds."""
+    batch = table.batch(rows)
+    if pyspark.__version__.startswith("3."):
+        return spark.createDataFrame(batch.to_pylist(), spark_schema(table))  # type: ignore[type-var]
+    # From Arrow the JVM holds the rows itself, and needs no Python worker to read them.
+    return spark.createDataFrame(pa.Table.from_batches([batch]), spark_schema(table))
+
+
+def conform(frame: DataFrame, table: Table) -> DataFrame:
+    """Exactly the table's columns, in its order and types. Those that the frame lacks are null."""
+    present = set(frame.columns)
+    return frame.select(
+        *(
+            (F.col(field.name) if field.name in present else F.lit(None)).cast(field.dataType).alias(field.name)
+            for field in spark_schema(table)
+        )
+    )
+
+
+def map_rows(frame: DataFrame, work: Callable[[Iterator[dict[str, Any]]], Iterable[Row]], table: Table) -> DataFrame:
+    """Run `work` over each partition's rows, in Python. It gives rows of `table`."""
+
+    def over_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        return table.batches(work(_unpack(batches)))
+
+    return frame.mapInArrow(over_batches, spark_schema(table))
+
+
+def _unpack(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
+    for batch in batches:
+        for start in range(0, batch.num_rows, UNPACKED_ROWS):
+            yield from batch.slice(start, UNPACKED_ROWS).to_pylist()

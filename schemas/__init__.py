@@ -1,0 +1,1 @@
+"""Internal. The columns of every table, declared once."""

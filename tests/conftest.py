@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+# No test may make the S3 client look for credentials on the network.
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+
+
+@pytest.fixture(scope="session")
+def spark():
+    from gleanery.session import start_session
+
+    return start_session("local[2]")
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    if not (folder := os.environ.get("GLEANERY_REFERENCE_DATA")):
+        pytest.skip("GLEANERY_REFERENCE_DATA is not set")
+    return Path(folder)

@@ -1,0 +1,121 @@
+"""A long-lived child process for parsing, so that native code that hangs, crashes or eats memory costs one item.
+
+PDFium is not thread-safe either: each thread has a child of its own.
+"""
+
+import os
+import pickle
+import resource
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar, cast
+
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import MEGABYTE, Limits
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_children = threading.local()
+
+
+def sandboxed(limits: Limits, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Call an importable function in the child. Whatever goes wrong there is raised here as an `ItemError`."""
+    request = pickle.dumps((limits, function, args, kwargs), pickle.HIGHEST_PROTOCOL)
+    child = _child()
+    assert child.stdin
+    assert child.stdout
+    try:
+        child.stdin.write(request)
+        child.stdin.flush()
+        answer = pickle.load(child.stdout)
+    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+        raise _cause_of_death(_stop(child), limits) from None
+    except BaseException:
+        _stop(child)  # or its late answer would be taken for the next item's
+        raise
+    if isinstance(answer, ItemError):
+        raise answer
+    return cast(T, answer)
+
+
+def _child() -> "subprocess.Popen[bytes]":
+    child: subprocess.Popen[bytes] | None = getattr(_children, "child", None)
+    # After a fork, `poll` finds no such child and reports it as ended.
+    if child is None or child.poll() is not None:
+        child = _children.child = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(_import_path()), "OPENBLAS_NUM_THREADS": "1"},
+        )
+    return child
+
+
+def _import_path() -> list[str]:
+    """The parent's own, less Spark's archives, whose listings take long to read."""
+    return [entry for entry in sys.path if entry and not Path(entry).name.startswith(("spark-core", "pyspark", "py4j"))]
+
+
+def _stop(child: "subprocess.Popen[bytes]") -> int:
+    child.kill()
+    for pipe in filter(None, (child.stdin, child.stdout)):
+        with suppress(BrokenPipeError):
+            pipe.close()
+    return child.wait()
+
+
+def _cause_of_death(status: int, limits: Limits) -> ItemError:
+    if status == -signal.SIGALRM:
+        return ItemError("timeout", f"Parsing it took over {limits.seconds:g} s; --max-seconds raises the limit.")
+    ending = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+    return ItemError("crash", f"The parser died on it ({ending}): it is damaged, or needs more than --max-memory-mb.")
+
+
+def serve() -> None:
+    """The child's loop. It ends when the parent closes the pipe, or dies."""
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that a library's chatter cannot pass for an answer
+    # The alarm's default action ends the process, also in native code where no Python handler would run.
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+        while True:
+            _cap_memory(None)
+            answers.write(_answer(*pickle.load(sys.stdin.buffer)))
+            answers.flush()
+    os._exit(0)
+
+
+def _answer(limits: Limits, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> bytes:
+    _cap_memory(limits.memory_bytes)
+    signal.setitimer(signal.ITIMER_REAL, limits.seconds)
+    try:
+        return pickle.dumps(function(*args, **kwargs), pickle.HIGHEST_PROTOCOL)
+    except ItemError as error:
+        return pickle.dumps(error)
+    except MemoryError:
+        allowed = limits.memory_bytes // MEGABYTE
+        return pickle.dumps(ItemError("memory", f"Parsing it took over {allowed} MB; --max-memory-mb raises the limit."))
+    except Exception as error:
+        return pickle.dumps(ItemError("unexpected", f"Parsing it raised {type(error).__name__}: {error}"))
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _cap_memory(allowance: int | None) -> None:
+    """Allow so many bytes beyond those in use. Only Linux enforces it."""
+    if sys.platform != "linux":
+        return
+    _, ceiling = resource.getrlimit(resource.RLIMIT_AS)
+    cap = ceiling
+    if allowance is not None:
+        wanted = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize() + allowance
+        cap = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+    resource.setrlimit(resource.RLIMIT_AS, (cap, ceiling))

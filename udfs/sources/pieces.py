@@ -1,0 +1,46 @@
+"""What the readers take and what they give."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gleanery.udfs.item import Item, Kind
+from gleanery.udfs.limits import Limits
+
+
+class Piece(NamedTuple):
+    """A file, or one byte range of a large one. It owns the items whose data starts in `start` to `end`."""
+
+    path: str
+    size: int
+    group: str  # the site or collection that the file's folder names
+    name: str  # the path below that folder, with its extension
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How files become items."""
+
+    kind: Kind
+    site_by: str | None = None
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    columns: tuple[tuple[str, str], ...] = ()  # (our name, the corpus's name)
+    limits: Limits = field(default_factory=Limits)
+
+
+class Refusal(NamedTuple):
+    """Something in the sources that gives no item: it was skipped on purpose, or it failed."""
+
+    group: str
+    id: str
+    failed: bool
+    kind: str
+    message: str
+
+
+class Entry(NamedTuple):
+    position: int  # rises through a piece, and is the same at every reading
+    found: Item | Refusal
+    lead: int = 0  # inflated bytes to read past before this entry, when it alone is wanted
