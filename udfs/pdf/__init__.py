@@ -1,0 +1,1 @@
+"""The links of one PDF, read with PDFium."""
