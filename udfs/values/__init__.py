@@ -1,0 +1,1 @@
+"""What values mean, whatever their spelling."""
