@@ -1,8 +1,22 @@
 """The tables of the dictionaries job."""
 
+from enum import StrEnum
+
 from gleanery.schemas.table import FLAG, TEXT, table
 
-# One row a distinct value of an attribute. `type` is number, date, short_text or long_text.
+
+class Reason(StrEnum):
+    """Why the paper's cleaning drops a value."""
+
+    MINORITY_TYPE = "minority_type"
+    SHARED = "shared"
+
+
+# What the sources give, before it is cleaned: values may repeat.
+VALUES = table("values", attribute=TEXT, value=TEXT, source=TEXT)
+
+# One row a distinct value of an attribute. `source` names all its sources, in order and joined by "; ".
+# `reason` is null where it is kept. `type` is number, date, short_text or long_text.
 DICTIONARIES = table(
     "dictionaries", concept=TEXT, attribute=TEXT, value=TEXT, source=TEXT, kept=FLAG, reason=TEXT, type=TEXT
 )

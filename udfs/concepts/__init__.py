@@ -1,0 +1,1 @@
+"""Concept files: the attributes to extract, and where known values of each come from."""

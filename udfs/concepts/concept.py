@@ -1,0 +1,113 @@
+"""What a concept file declares. The models are its grammar: a key that is not a field here is refused."""
+
+import os
+import re
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+
+from gleanery.udfs.location import is_local, location
+
+_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]+')
+_MARKUP_PATH = re.compile(r"[\w-]+(?:\.[\w-]+)+")
+_VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+def _one_or_many(given: Any) -> Any:
+    return [given] if isinstance(given, str | dict) else given
+
+
+def _beside_the_file(path: str, info: ValidationInfo) -> str:
+    if is_local(path):
+        path = os.path.expanduser(path)
+        if not os.path.isabs(path):
+            # A concept file written on Windows may be run anywhere.
+            path = f"{info.context or '.'}/" + path.replace("\\", "/")
+    return location(path)
+
+
+def _iri(text: str) -> str:
+    if not _IRI.fullmatch(text):
+        raise ValueError("must be a whole IRI, such as https://schema.org/Book")
+    return text
+
+
+def _endpoint(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not _IRI.fullmatch(url):
+        raise ValueError("must be an http or https URL")
+    if "@" in parts.netloc:
+        raise ValueError("must hold no password, as it is recorded in the result; use the key 'credentials'")
+    return url
+
+
+def _markup_path(path: str) -> str:
+    if not _MARKUP_PATH.fullmatch(path):
+        raise ValueError("must be a schema.org type and properties joined by dots, such as Book.author.name")
+    return path
+
+
+def _variable_prefix(name: str) -> str:
+    if not _VARIABLE_NAME.fullmatch(name):
+        raise ValueError("must be the first part of the names of environment variables, such as LIBRARY")
+    return name
+
+
+Text = Annotated[str, Field(min_length=1)]
+Path = Annotated[Text, AfterValidator(_beside_the_file)]
+Iri = Annotated[str, AfterValidator(_iri)]
+Many = BeforeValidator(_one_or_many)
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+
+class ListFile(_Section):
+    path: Path
+    column: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_path(cls, given: Any) -> Any:
+        return {"path": given} if isinstance(given, str) else given
+
+
+class EndpointQuery(_Section):
+    endpoint: Annotated[str, AfterValidator(_endpoint)]
+    query: Text
+    credentials: Annotated[str, AfterValidator(_variable_prefix)] | None = None
+
+
+class DumpQuery(_Section):
+    path: Path
+    query: Text
+
+
+class Attribute(_Section):
+    labels: Annotated[tuple[Text, ...], Many] = ()
+    property_iri: Iri | None = Field(None, alias="property")
+    files: Annotated[tuple[ListFile, ...], Many] = ()
+    sparql: Annotated[tuple[EndpointQuery, ...], Many] = ()
+    rdf: Annotated[tuple[DumpQuery, ...], Many] = ()
+    markup: Annotated[tuple[Annotated[str, AfterValidator(_markup_path)], ...], Many] = ()
+
+
+class Concept(_Section):
+    name: Text = Field(alias="concept")
+    class_iri: Iri | None = Field(None, alias="class")
+    attributes: dict[Text, Attribute] = Field(min_length=1)
+
+    @property
+    def labels(self) -> dict[str, tuple[str, ...]]:
+        """What pages may print beside each attribute, starting with its own name."""
+        return {
+            name: tuple(dict.fromkeys((name.replace("_", " "), *attribute.labels)))
+            for name, attribute in self.attributes.items()
+        }
+
+    @property
+    def markup(self) -> dict[str, tuple[str, ...]]:
+        """The markup paths of the attributes that have any."""
+        return {name: attribute.markup for name, attribute in self.attributes.items() if attribute.markup}

@@ -1,0 +1,1 @@
+"""Fetching and typing the known values of an attribute."""

@@ -1,0 +1,101 @@
+"""CSV and its kin: finding the separator and the header, and splitting rows."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from gleanery.udfs.faults import UsageError
+from gleanery.udfs.tabular.columns import Column, heading_key, locate, positions
+from gleanery.udfs.tabular.text import MAX_LINE, text_lines
+
+SEPARATORS = "\t,;|"
+# Titles, notes and empty rows above a header take a few lines, and a licence some dozens.
+HEADER_LINES = 200
+# For a file of one column, in which a comma is part of the value.
+NO_SEPARATOR = "\x1f"
+
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+
+
+class Cells(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def width(self) -> int:
+        return sum(1 for cell in self.cells if cell.strip())
+
+
+class Layout(NamedTuple):
+    separator: str
+    header: Cells
+
+
+def delimited_rows(place: str, columns: Sequence[Column]) -> Iterator[tuple[int, dict[str, str]]]:
+    """The line number and the wanted cells of each row below the header."""
+    lines = text_lines(place)
+    head = list(islice(lines, HEADER_LINES))
+    separator, header = _layout(head, columns)
+    found = locate(header.cells, columns, place)
+    headings = [heading_key(cell) for cell in header.cells]
+    for line, cells in split_rows(chain(head, lines), separator):
+        if line <= header.line or _repeats(cells, headings):
+            continue
+        if any(cell.strip() for cell in cells[len(headings) :]):
+            raise UsageError(
+                f"Line {line} of {place} has {len(cells)} cells, but the header has {len(headings)}; "
+                f"put double quotes around a value that holds {separator!r}."
+            )
+        yield line, {name: cells[position] for name, position in found.items() if position < len(cells)}
+
+
+def split_rows(lines: Iterable[str], separator: str) -> Iterator[Cells]:
+    """Rows as RFC 4180 has them. A quote that opens no well-formed cell is text, and swallows no later line."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    numbered = enumerate(lines, start=1)
+    again: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        while entry := again.popleft() if again else next(numbered, None):
+            taken.append(entry)
+            yield entry[1]
+
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True):
+                yield Cells(taken[0][0], cells)
+                taken.clear()
+            return
+        except csv.Error:
+            (number, line), *later = taken
+            again.extendleft(reversed(later))
+            taken.clear()
+            yield Cells(number, _split_loosely(line.rstrip("\n"), separator))
+
+
+def _split_loosely(line: str, separator: str) -> list[str]:
+    mark = re.escape(separator)
+    cell = rf' *"((?:[^"]|"")*+)" *{mark}|([^{mark}]*){mark}'
+    return [quoted.replace('""', '"') or bare for quoted, bare in re.findall(cell, line + separator)]
+
+
+def _layout(head: list[str], columns: Sequence[Column]) -> Layout:
+    hint = _EXCEL_HINT.fullmatch(head[0]) if head else None
+    lines = ["\n", *head[1:]] if hint else head
+    layouts = [Layout(mark, _header(split_rows(lines, mark), columns)) for mark in (hint[1] if hint else SEPARATORS)]
+    best = max(layouts, key=lambda layout: (len(positions(layout.header.cells, columns)), layout.header.width))
+    return best if len(best.header.cells) > 1 else best._replace(separator=NO_SEPARATOR)
+
+
+def _header(rows: Iterable[Cells], columns: Sequence[Column]) -> Cells:
+    """The first row that names the most columns. A row of one cell may be a title, so a wider one wins."""
+    return max(rows, key=lambda row: (len(positions(row.cells, columns)), min(row.width, 2)), default=Cells(0, []))
+
+
+def _repeats(cells: list[str], headings: list[str]) -> bool:
+    """Files that were joined repeat their header. In a single column the same word may well be a value."""
+    return len(cells) == len(headings) > 1 and all(map(lambda cell, key: heading_key(cell) == key, cells, headings))
