@@ -34,7 +34,7 @@ def decode(content: bytes, charset: str | None = None) -> str:
         # Not final: a capture may be cut in the middle of a character.
         return codecs.getincrementaldecoder("utf-8")().decode(content, final=False)
     except UnicodeDecodeError:
-        return content.decode(_detected(content), "replace")
+        return content.decode(detect_encoding(content), "replace")
 
 
 def _codec(label: str | None) -> str | None:
@@ -52,7 +52,7 @@ def _declared_inside(content: bytes) -> str | None:
     return None
 
 
-def _detected(content: bytes) -> str:
+def detect_encoding(content: bytes) -> str:
     import charset_normalizer  # slow to import, and few pages get this far
 
     # Markup is plain ASCII and would drown the evidence.

@@ -14,7 +14,7 @@ from typing import IO, cast
 import pyarrow as pa
 
 from gleanery.udfs.faults import UsageError
-from gleanery.udfs.html.decode import DETECTION_BYTES, _detected
+from gleanery.udfs.html.decode import DETECTION_BYTES, detect_encoding
 from gleanery.udfs.limits import MEGABYTE
 from gleanery.udfs.location import resolve
 
@@ -115,7 +115,7 @@ def _narrow_encoding(stream: IO[bytes]) -> str:
             except UnicodeDecodeError:
                 invalid += 1
                 evidence += line
-    return "utf-8" if valid >= invalid else _detected(bytes(evidence))
+    return "utf-8" if valid >= invalid else detect_encoding(bytes(evidence))
 
 
 def _as_western(error: UnicodeError) -> tuple[str, int]:
