@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from gleanery.udfs.faults import ItemError
 from gleanery.udfs.item import Item, Kind
 from gleanery.udfs.limits import Limits
 
@@ -22,7 +23,7 @@ class Piece(NamedTuple):
 class Reading:
     """How files become items."""
 
-    kind: Kind
+    kind: Kind | None = None  # None takes both pages and documents
     site_by: str | None = None
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -38,6 +39,14 @@ class Refusal(NamedTuple):
     failed: bool
     kind: str
     message: str
+
+
+class Skip(ItemError):
+    """It is left out on purpose: counted, but not an error."""
+
+
+def refusal(group: str, name: str, error: ItemError) -> Refusal:
+    return Refusal(group, name, not isinstance(error, Skip), error.kind, error.message)
 
 
 class Entry(NamedTuple):

@@ -1,0 +1,81 @@
+"""What an item's address decides: whether it is wanted, and which site it belongs to."""
+
+import fnmatch
+import ipaddress
+import re
+from functools import cache
+from urllib.parse import urlsplit
+
+from publicsuffixlist import PublicSuffixList
+
+from gleanery.udfs.faults import UsageError
+from gleanery.udfs.sources.pieces import Reading, Skip
+
+_REGEX_SIGNS = re.compile(r"[\\^$(|]|[.\]][*+]")
+
+
+def check_patterns(reading: Reading) -> None:
+    for option, patterns in (("--include", reading.include), ("--exclude", reading.exclude)):
+        for pattern in patterns:
+            if not pattern:
+                raise UsageError(f"{option} needs a pattern, such as '*/product/*'.")
+            _compiled(option, pattern if not _is_wildcard(pattern) else "")
+    if reading.site_by not in (None, "host", "domain"):
+        assert reading.site_by is not None
+        if re.fullmatch(r"\w*", reading.site_by):
+            raise UsageError(f"--site-by takes host, domain or a regular expression, not {reading.site_by!r}.")
+        _compiled("--site-by", reading.site_by)
+
+
+def check_wanted(address: str, reading: Reading) -> None:
+    """Raises Skip if --include or --exclude leaves out this URL or path."""
+    if reading.include and not any(_matches(pattern, address) for pattern in reading.include):
+        raise Skip("excluded", "It matches no --include pattern.")
+    if any(_matches(pattern, address) for pattern in reading.exclude):
+        raise Skip("excluded", "It matches an --exclude pattern.")
+
+
+def site_of(address: str, site_by: str | None) -> str | None:
+    """The site that a URL or path names. Where a regular expression finds none, the host stands in."""
+    if site_by not in (None, "host", "domain") and (match := re.search(site_by or "", address)):
+        named = match.groupdict().get("site") or "/".join(filter(None, match.groups())) or match[0]
+        if named:
+            return named
+    try:
+        host = (urlsplit(address).hostname or "").rstrip(".")
+    except ValueError:
+        return None
+    if site_by == "domain" and not _is_ip_address(host):
+        host = _suffixes().privatesuffix(host) or host
+    return host.removeprefix("www.") or None
+
+
+def _is_wildcard(pattern: str) -> bool:
+    return pattern.startswith("*") or ("*" in pattern and not _REGEX_SIGNS.search(pattern))
+
+
+def _matches(pattern: str, address: str) -> bool:
+    if _is_wildcard(pattern):
+        # Only the star is special: URLs are full of question marks.
+        return fnmatch.fnmatchcase(address, "*" + re.sub(r"[?\[]", r"[\g<0>]", pattern))
+    return pattern in address or re.search(pattern, address) is not None
+
+
+def _compiled(option: str, pattern: str) -> None:
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise UsageError(f"{option} {pattern!r} is not a valid regular expression: {error}.") from None
+
+
+def _is_ip_address(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList()

@@ -1,0 +1,87 @@
+"""What a file's name or a media type claims that content is. The bytes have the last word."""
+
+import re
+from enum import Enum
+
+
+class Claim(Enum):
+    PDF = "a PDF"
+    PAGE = "a web page"
+    XML = "XML"
+    ARTICLE = "an article in XML"
+    LATEX = "LaTeX"
+    TEXT = "text"
+    ARCHIVE = "an archive"
+    CORPUS = "a Parquet corpus"
+    ITEM = "a page or paper"  # a row of a corpus
+    BY_FILE = "neither a page nor a paper"
+    NOTHING = "nothing"
+
+
+_ITEM_EXTENSIONS = {
+    Claim.PDF: "pdf",
+    Claim.PAGE: "html htm xhtml shtml",
+    Claim.XML: "xml",
+    Claim.ARTICLE: "nxml jats tei",
+    Claim.LATEX: "tex latex ltx",
+    Claim.TEXT: "txt text",
+    Claim.ARCHIVE: "warc arc wacz zip tar tgz tbz2 txz",
+    Claim.CORPUS: "parquet",
+}
+# Text that lies beside pages and papers. Binary by-files need no list, as their bytes give them away.
+_BY_FILE_EXTENSIONS = (
+    "css js mjs map json jsonl ndjson csv tsv toml yaml yml ini cfg md rst log svg eps ps rtf cdx cdxj idx crc md5 "
+    "sha1 sha256 sty cls clo bst bib bbl blg aux toc out def fd dtx ins bbx cbx tikz pgf pstex_t dat py r m sh c h "
+    "nt ttl rdf rss atom xsl xsd dtd ris"
+)
+_EXTENSIONS = {
+    extension: claim
+    for claim, extensions in {**_ITEM_EXTENSIONS, Claim.BY_FILE: _BY_FILE_EXTENSIONS}.items()
+    for extension in extensions.split()
+}
+_MEDIA_TYPES = {
+    "application/pdf": Claim.PDF,
+    "application/x-pdf": Claim.PDF,
+    "text/html": Claim.PAGE,
+    "application/xhtml+xml": Claim.PAGE,
+    "application/jats+xml": Claim.ARTICLE,
+    "application/tei+xml": Claim.ARTICLE,
+    "application/x-tex": Claim.LATEX,
+    "text/x-tex": Claim.LATEX,
+}
+_VAGUE_MEDIA_TYPES = ("", "text/plain", "application/octet-stream", "no-type")
+
+_COMPRESSED = r"\.(?:gz|bz2|xz|zst)"
+_COMPRESSION = re.compile(rf"{_COMPRESSED}\Z", re.IGNORECASE)
+_KNOWN = "|".join(" ".join(_ITEM_EXTENSIONS.values()).split())
+# GROBID writes `a.grobid.tei.xml` for `a.pdf`.
+_ENDING = re.compile(rf"(?<=[^/])(?:(?:\.grobid)?\.tei\.xml|\.jats\.xml|\.(?:{_KNOWN}))?(?:{_COMPRESSED})?\Z", re.I)
+_NOTICE = re.compile(r"(?:(?:00)?readme|licen[cs]e|copying|robots|(?:md5|sha\d+)sums?)(?:\.te?xt)?", re.IGNORECASE)
+_LITTER = re.compile(r"(?:\A|/)(?:\._|(?:__MACOSX|\.git|\.svn|\.ipynb_checkpoints|\.Trash(?:es)?)/)")
+
+
+def without_extension(path: str) -> str:
+    """An item's id: `a.pdf` and `a.xml.gz` are both `a`, while `2301.00001` stays whole."""
+    return _ENDING.sub("", path, count=1)
+
+
+def is_litter(path: str) -> bool:
+    """Whether a desktop or a tool left it there. Such files borrow the names of real ones."""
+    return _LITTER.search(path) is not None
+
+
+def claim_of_name(path: str) -> Claim:
+    name = _COMPRESSION.sub("", path.rpartition("/")[2])
+    if _NOTICE.fullmatch(name):
+        return Claim.BY_FILE
+    _, dot, extension = name.rpartition(".")
+    unknown = Claim.BY_FILE if name.startswith(".") else Claim.NOTHING
+    return _EXTENSIONS.get(extension.lower(), unknown) if dot else unknown
+
+
+def claim_of_capture(media_type: str, url: str) -> Claim:
+    if media_type not in _VAGUE_MEDIA_TYPES:
+        return _MEDIA_TYPES.get(media_type, Claim.BY_FILE)
+    claim = claim_of_name(url.partition("?")[0])
+    # What a crawl happened to download is not unpacked.
+    return Claim.BY_FILE if claim in (Claim.ARCHIVE, Claim.CORPUS) else claim

@@ -1,0 +1,129 @@
+"""The rows of a Parquet corpus as items."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gleanery.udfs.faults import ItemError, UsageError
+from gleanery.udfs.item import Item
+from gleanery.udfs.limits import MEGABYTE
+from gleanery.udfs.sources.addresses import check_wanted, site_of
+from gleanery.udfs.sources.columns import Layout, as_instant, as_text, as_year, layout_of
+from gleanery.udfs.sources.labels import Claim, claim_of_name
+from gleanery.udfs.sources.pieces import Entry, Piece, Reading, Refusal, refusal
+from gleanery.udfs.sources.sniff import format_of
+from gleanery.udfs.sources.source import AsFile, Damage, Source, check_size
+
+BATCH_BYTES = 8 * MEGABYTE
+# Repeated content is stored once, so a row group's size can understate its rows by any factor.
+MOST_BATCH_ROWS = 64
+
+
+def open_corpus(source: Source, piece: Piece, reading: Reading) -> tuple[pq.ParquetFile, Layout]:
+    """Raises Damage if the file is not sound Parquet, and UsageError if it has the wrong columns."""
+    with _as_damage():
+        # With a buffer and no pre-buffering, a row group is streamed instead of loaded whole.
+        file = pq.ParquetFile(pa.PythonFile(AsFile(source), "r"), buffer_size=MEGABYTE, pre_buffer=False)
+        return file, layout_of(file.schema_arrow, piece.path, reading)
+
+
+def corpus_entries(source: Source, piece: Piece, reading: Reading, wanted: Sequence[int] | None) -> Iterator[Entry]:
+    """A position is the row's number in the file. `wanted` is sorted."""
+    try:
+        file, layout = open_corpus(source, piece, reading)
+    except UsageError as error:
+        raise ItemError("wrong_columns", str(error)) from None
+    groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
+    total = max(1, sum(max(0, group.total_byte_size) for group in groups))
+    first, before = 0, 0
+    for index, group in enumerate(groups):
+        rows = range(first, first + group.num_rows)
+        chosen = rows if wanted is None else wanted[bisect_left(wanted, rows.start) : bisect_left(wanted, rows.stop)]
+        # Where it starts is estimated, alike by every piece: some writers get the offsets in the footer wrong.
+        if chosen and piece.start <= (piece.size - 1) * before // total < piece.end:
+            yield from _group_entries(file, index, rows, chosen, layout, piece, reading)
+        first = rows.stop
+        before += max(0, group.total_byte_size)
+
+
+def _group_entries(
+    file: pq.ParquetFile, index: int, rows: range, chosen: Sequence[int], layout: Layout, piece: Piece, reading: Reading
+) -> Iterator[Entry]:
+    row_bytes = max(1, file.metadata.row_group(index).total_byte_size // len(rows))
+    batch_rows = max(1, min(MOST_BATCH_ROWS, BATCH_BYTES // row_bytes))
+    first, done = rows.start, 0
+    try:
+        with _as_damage():
+            names = list(dict.fromkeys(layout.columns.values()))
+            for batch in file.iter_batches(batch_rows, [index], names, use_threads=False):
+                columns = {ours: batch.column(name) for ours, name in layout.columns.items()}
+                while done < len(chosen) and (row := chosen[done]) < first + batch.num_rows:
+                    values = {ours: _value(column[row - first]) for ours, column in columns.items()}
+                    found = _row_item({**layout.constants, **values}, row, layout, piece, reading)
+                    yield Entry(row, found, (row - rows.start) * row_bytes)
+                    done += 1
+                if done == len(chosen):
+                    return
+                first += batch.num_rows
+        raise Damage("a row group has fewer rows than it declares")
+    except Damage as damage:
+        message = f"Rows {chosen[done] + 1:,} to {rows.stop:,} cannot be read: {damage.cause}."
+        yield Entry(chosen[done], Refusal(piece.group, piece.name, True, damage.kind, message))
+
+
+def _value(cell: "pa.Scalar[pa.DataType]") -> object:
+    try:
+        return cell.as_py()
+    except UnicodeDecodeError as error:  # writers do put other encodings into text columns
+        return error.object
+    except (OverflowError, ValueError):  # a time that Python cannot hold
+        return None
+
+
+def _row_item(row: Mapping[str, object], number: int, layout: Layout, piece: Piece, reading: Reading) -> Item | Refusal:
+    url = as_text(row.get("url"))
+    group = as_text(row.get(layout.group))
+    name = as_text(row.get(layout.id)) or url
+    address = url or f"{group}/{name}"
+    if group is None or reading.site_by:
+        group = site_of(address, reading.site_by) or group
+    try:
+        if group is None or name is None:
+            raise ItemError("no_key", f"Row {number + 1:,} has no {layout.id if group else layout.group}.")
+        check_wanted(address, reading)
+        held = row["content"]
+        content = held.encode() if isinstance(held, str) else held if isinstance(held, bytes) else b""
+        check_size(len(content), reading.limits)
+        return Item(
+            group,
+            name,
+            content,
+            format_of(content, layout.kind, _claim(name, layout)),
+            source_path=as_text(row.get("source_path")) or piece.path,
+            url=url,
+            # Text has been decoded once already, whatever its own markup still declares.
+            charset="utf-8" if isinstance(held, str) else as_text(row.get("charset")),
+            fetched_at=as_instant(row["fetched_at"]) if row.get("fetched_at") else None,
+            year=as_year(row.get("year")),
+            subject=as_text(row.get("subject")),
+            title=as_text(row.get("title")),
+            doi=as_text(row.get("doi")),
+        )
+    except ItemError as error:
+        return refusal(group or piece.group, name or f"{piece.name} row {number + 1}", error)
+
+
+def _claim(name: str, layout: Layout) -> Claim:
+    return Claim.PDF if layout.id == "doc_id" and claim_of_name(name) is Claim.PDF else Claim.ITEM
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    """Faults of the store pass through as StoreFault, so all that Arrow raises is about the bytes."""
+    try:
+        yield
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+        raise Damage(" ".join(str(error).split()).rstrip(".")) from None

@@ -1,0 +1,166 @@
+"""Bytes that are read by offset, wherever they lie: in a store, in memory, or within other bytes."""
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Protocol
+
+import pyarrow as pa
+
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import MEGABYTE, Limits
+from gleanery.udfs.location import resolve
+
+# A jump fetches little, in case another follows. Reading straight on fetches ever more, to save round trips.
+LEAST_FETCH = 64 * 1024
+MOST_FETCH = 8 * MEGABYTE
+SEARCH_STEP = 32 * 1024
+# Longer than anything that `find` is asked for, so that no match falls between two steps.
+SEARCH_OVERLAP = 4096
+
+
+class StoreFault(Exception):
+    """The store would not give the bytes. They may be sound, and another run may get them."""
+
+
+class Damage(ItemError):
+    """The bytes are not what their format demands."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("corrupt", f"It is damaged: {cause}.")
+        self.cause = cause
+
+
+class Cut(Damage):
+    """The bytes end too soon."""
+
+    def __init__(self) -> None:
+        super().__init__("it is cut short")
+
+
+class Source(Protocol):
+    @property
+    def size(self) -> int | None:
+        """None if only reading to the end would tell."""
+
+    def read(self, offset: int, count: int) -> bytes:
+        """Gives fewer bytes than asked for only at the end."""
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    content: bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.content)
+
+    def read(self, offset: int, count: int) -> bytes:
+        return self.content[offset : offset + count]
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The part of a source that a header has promised. Reading raises Cut if the promise is broken."""
+
+    whole: Source
+    start: int
+    size: int
+
+    def read(self, offset: int, count: int) -> bytes:
+        count = min(count, self.size - offset)
+        if count <= 0:
+            return b""
+        data = self.whole.read(self.start + offset, count)
+        if len(data) < count:
+            raise Cut
+        return data
+
+
+class StoredFile:
+    def __init__(self, file: pa.NativeFile) -> None:
+        self._file = file
+        self.size = file.size()
+        self._start = 0
+        self._held = b""
+
+    def read(self, offset: int, count: int) -> bytes:
+        count = min(count, self.size - offset)
+        if count <= 0:
+            return b""
+        end = self._start + len(self._held)
+        if offset < self._start or offset + count > end:
+            straight_on = self._start <= offset <= end + LEAST_FETCH
+            ahead = min(2 * len(self._held), MOST_FETCH) if straight_on else 0
+            try:
+                self._held = self._file.read_at(min(max(count, ahead, LEAST_FETCH), self.size - offset), offset)
+            except OSError as error:
+                raise StoreFault(str(error)) from error
+            self._start = offset
+        return self._held[offset - self._start : offset - self._start + count]
+
+
+@contextmanager
+def opened(place: str) -> Iterator[StoredFile]:
+    try:
+        store, path = resolve(place)
+        file = store.open_input_file(path)
+    except (OSError, pa.ArrowException, UnicodeError) as error:
+        raise StoreFault(str(error)) from error
+    with file:
+        yield StoredFile(file)
+
+
+class AsFile(io.RawIOBase):
+    """A source as a file object, for libraries that want one. No single read may exceed `most` bytes."""
+
+    def __init__(self, source: Source, offset: int = 0, most: int | None = None) -> None:
+        self._source = source
+        self._offset = offset
+        self._most = most
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        target = offset + (0, self._offset, self._source.size or 0)[whence]
+        if target < 0:
+            raise OSError("an offset lies before the start of the file")
+        self._offset = target
+        return target
+
+    def read(self, size: int = -1) -> bytes:
+        count = size if size >= 0 else (self._source.size or 0) - self._offset
+        if self._most is not None and count > self._most:
+            raise Damage("a header is far too long")
+        data = self._source.read(self._offset, count)
+        self._offset += len(data)
+        return data
+
+
+def find(source: Source, pattern: re.Pattern[bytes], start: int, end: int | None = None) -> Iterator[int]:
+    """The offsets, from `start` up to `end`, at which the pattern matches."""
+    while (end is None or start < end) and (data := source.read(start, SEARCH_STEP + SEARCH_OVERLAP)):
+        step = SEARCH_STEP if end is None else min(SEARCH_STEP, end - start)
+        yield from (start + match.start() for match in pattern.finditer(data) if match.start() < step)
+        start += SEARCH_STEP
+
+
+def read_whole(source: Source, limits: Limits) -> bytes:
+    """All of one item's bytes. Where the size is known, too large an item is refused unread."""
+    check_size(source.size or 0, limits)
+    content = source.read(0, limits.item_bytes + 1)
+    check_size(len(content), limits)
+    return content
+
+
+def check_size(size: int, limits: Limits) -> None:
+    if size > limits.item_bytes:
+        raise ItemError(
+            "too_large", f"It is larger than {limits.item_bytes / MEGABYTE:g} MB; raise --max-item-mb to read it."
+        )
