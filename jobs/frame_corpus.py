@@ -9,7 +9,7 @@ from pyspark.sql import functions as F
 
 from gleanery.jobs.corpus import Extractor, Visit
 from gleanery.jobs.frames import conform, map_rows
-from gleanery.schemas.corpus import DOCUMENTS, ITEMS, OUTCOMES, PAGES
+from gleanery.schemas.corpus import DOCUMENTS, ITEMS, OUTCOMES, PAGES, Standing
 from gleanery.schemas.table import Row, Table, table
 from gleanery.udfs.faults import ItemError, UsageError
 from gleanery.udfs.item import Item, Kind
@@ -63,7 +63,8 @@ class FrameCorpus:
         kind, arguments, limits = self.kind, self.arguments, self.limits
 
         def outcome(row: dict[str, Any]) -> Mapping[str, Any]:
-            known = {name: row.get(name) for name in ITEMS.columns} | {"size": len(row["content"] or b"")}
+            known = {name: row.get(name) for name in ITEMS.columns}
+            known |= {"size": len(row["content"] or b""), "standing": Standing.NEW.value}
             try:
                 visit = _visit(row, kind, arguments)
             except ItemError as error:

@@ -14,6 +14,8 @@ from gleanery.schemas.table import Row, Table
 
 # Rows become Python objects this many at a time, whatever the size of Spark's batches.
 UNPACKED_ROWS = 256
+# Spark's own default, for platforms that set the number of partitions to "auto".
+SPARKS_PARALLELISM = 200
 
 
 def spark_schema(table: Table) -> StructType:
@@ -22,11 +24,21 @@ def spark_schema(table: Table) -> StructType:
 
 def frame_of(spark: SparkSession, table: Table, rows: Sequence[Row]) -> DataFrame:
     """A frame of rows that the driver holds."""
-    batch = table.batch(rows)
+    return arrow_frame(spark, table, pa.Table.from_batches([table.batch(rows)]))
+
+
+def arrow_frame(spark: SparkSession, table: Table, rows: pa.Table) -> DataFrame:
     if pyspark.__version__.startswith("3."):
-        return spark.createDataFrame(batch.to_pylist(), spark_schema(table))  # type: ignore[type-var]
+        return spark.createDataFrame(rows.to_pylist(), spark_schema(table))  # type: ignore[type-var]
     # From Arrow the JVM holds the rows itself, and needs no Python worker to read them.
-    return spark.createDataFrame(pa.Table.from_batches([batch]), spark_schema(table))
+    whole = rows.combine_chunks().to_batches() or [table.batch([])]
+    return spark.createDataFrame(pa.Table.from_batches(whole), spark_schema(table))
+
+
+def parallelism(spark: SparkSession) -> int:
+    """How many tasks keep the session busy. Only its settings tell, as Spark Connect hides the executors."""
+    setting = spark.conf.get("spark.sql.shuffle.partitions") or ""
+    return int(setting) if setting.isdigit() else SPARKS_PARALLELISM
 
 
 def conform(frame: DataFrame, table: Table) -> DataFrame:

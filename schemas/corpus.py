@@ -1,5 +1,7 @@
 """The tables that all jobs share: what goes in, and what went wrong."""
 
+from enum import StrEnum
+
 from gleanery.schemas.table import BYTES, COUNT, INSTANT, INTEGER, TEXT, table
 
 PAGES = table(
@@ -41,4 +43,12 @@ ITEMS = table(
 )
 
 # What every extraction gives for an item, before its own columns. `kind` and `message` are null unless it failed.
-OUTCOMES = table("outcomes", **ITEMS.types, kind=TEXT, message=TEXT)
+OUTCOMES = table("outcomes", **ITEMS.types, standing=TEXT, kind=TEXT, message=TEXT)
+
+
+class Standing(StrEnum):
+    """An item's place in a series of runs."""
+
+    NEW = "new"  # the last result did not hold this content
+    KNOWN = "known"
+    GONE = "gone"  # the last result held it, and the sources no longer do

@@ -36,3 +36,8 @@ class Item:
     subject: str | None = None
     title: str | None = None
     doi: str | None = None
+
+
+def content_of(item: Item, _: object) -> dict[str, object]:
+    """All that an item holds beyond what the inventory knows of it."""
+    return {"content": item.content, "charset": item.charset}

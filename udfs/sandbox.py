@@ -102,7 +102,9 @@ def _answer(limits: Limits, function: Callable[..., Any], args: tuple[Any, ...],
         return pickle.dumps(error)
     except MemoryError:
         allowed = limits.memory_bytes // MEGABYTE
-        return pickle.dumps(ItemError("memory", f"Parsing it took over {allowed} MB; --max-memory-mb raises the limit."))
+        return pickle.dumps(
+            ItemError("memory", f"Parsing it took over {allowed} MB; --max-memory-mb raises the limit.")
+        )
     except Exception as error:
         return pickle.dumps(ItemError("unexpected", f"Parsing it raised {type(error).__name__}: {error}"))
     finally:

@@ -1,0 +1,99 @@
+"""A run's sources, listed and checked on the driver before Spark starts, and cut into pieces for the executors."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import xxhash
+
+from gleanery.intake.walk import SourceFile, walk
+from gleanery.schemas.state import LISTING
+from gleanery.schemas.table import Row
+from gleanery.udfs.faults import RunError, UsageError
+from gleanery.udfs.limits import MEGABYTE, Limits
+from gleanery.udfs.location import is_local, location
+from gleanery.udfs.sources.pieces import Piece, Reading
+from gleanery.udfs.sources.scan import check_file, check_reading
+
+# A second or so of reading, so that all cores share one large archive.
+PIECE_BYTES = 16 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What a run does with the items that it finds, and with those of earlier runs."""
+
+    limit: int | None = None
+    prune: bool = False
+    full: bool = False
+    max_error_rate: float | None = None
+
+
+@dataclass(frozen=True)
+class Listing:
+    sources: tuple[str, ...]
+    reading: Reading
+    policy: Policy
+    pieces: pa.Table  # in the columns of LISTING
+
+    @property
+    def size(self) -> int:
+        """In bytes, as stored."""
+        piece = self.pieces["piece"]
+        return int(pc.sum(pc.subtract(pc.struct_field(piece, "end"), pc.struct_field(piece, "start"))).as_py())
+
+
+def list_sources(typed: Sequence[str], out: str, reading: Reading, policy: Policy) -> Listing:
+    check_reading(reading)
+    out = _real(location(out))
+    for source in typed:
+        if f"{_real(location(source))}/".startswith(f"{out}/"):
+            raise UsageError(f"The source {source} lies in the --out folder; give another --out.")
+    rows = (row for source in typed for row in _rows(source, reading, out, is_alone=len(typed) == 1))
+    pieces = pa.Table.from_batches(list(LISTING.batches(rows)), LISTING.schema)
+    if not pieces.num_rows:
+        raise RunError(f"No item could be read: there are no files in {', '.join(typed)}.")
+    return Listing(tuple(map(location, typed)), reading, policy, pieces)
+
+
+def _rows(source: str, reading: Reading, out: str, is_alone: bool) -> Iterator[Row]:
+    way = _way_of_reading(reading)
+    for file in _checked(walk(source, reading.kind, out), reading, location(source) if is_alone else None):
+        stamp = xxhash.xxh3_128_hexdigest(repr(file.node).encode())
+        for piece in _pieces(file):
+            fingerprint = xxhash.xxh3_128_hexdigest(repr((piece, stamp, way)).encode())
+            yield piece, stamp, fingerprint, *(file.node.obstacle or (None, None, None))
+
+
+def _checked(found: Iterable[SourceFile], reading: Reading, sole: str | None) -> Iterator[SourceFile]:
+    """A run's only file, or a Parquet corpus, that is of the wrong kind is wrong usage. Any other is a bad item."""
+    first_parquet, parquet_lead = None, 0
+    for file in found:
+        if file.node.place == sole and not file.node.obstacle:
+            check_file(next(_pieces(file)), reading)
+        is_parquet = file.name.lower().endswith(".parquet") and file.node.size > 0
+        first_parquet = first_parquet or (file if is_parquet else None)
+        parquet_lead += file.node.size if is_parquet else -file.node.size
+        yield file
+    if first_parquet and parquet_lead > 0:
+        check_file(next(_pieces(first_parquet)), reading)
+
+
+def _pieces(file: SourceFile) -> Iterator[Piece]:
+    place, size = file.node.place, file.node.size
+    for start in range(0, max(size, 1), PIECE_BYTES):
+        yield Piece(place, size, file.group, file.name, start, min(start + PIECE_BYTES, size), file.loose)
+
+
+def _way_of_reading(reading: Reading) -> str:
+    """All that decides which items a file gives. The limits on parsing do not."""
+    limits = reading.limits
+    on_reading = Limits(item_bytes=limits.item_bytes, expansion=limits.expansion, nesting=limits.nesting)
+    return repr((version("gleanery"), replace(reading, limits=on_reading)))
+
+
+def _real(place: str) -> str:
+    return os.path.realpath(place) if is_local(place) else place

@@ -1,0 +1,70 @@
+"""The second pass, on the executors: fetch the items that a job chose, parse them, and save what comes of it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gleanery.intake.survey import UNREADABLE, digest
+from gleanery.jobs.corpus import Extractor, Visit
+from gleanery.schemas.corpus import OUTCOMES
+from gleanery.schemas.state import PARSED
+from gleanery.schemas.table import TEXT, Table, table
+from gleanery.store.parts import PartWriter, read_part
+from gleanery.udfs.item import Item
+from gleanery.udfs.sources.pieces import Piece, Reading
+from gleanery.udfs.sources.scan import scan
+
+Chosen = Mapping[str, Any]  # a row of the inventory
+
+_LOST = {
+    "kind": UNREADABLE,
+    "message": "Its file changed or could not be read during the run; the next run tries again.",
+}
+
+
+def revisit(chosen: Iterable[Chosen], reading: Reading) -> Iterator[tuple[Chosen, Item | None]]:
+    """Each row with its item, or with None if that is no longer as it was surveyed. Rows come piece by piece."""
+    for piece, rows in groupby(chosen, itemgetter("piece")):
+        waiting = {row["position"]: row for row in rows}
+        for position, found, _ in scan(Piece(**piece), reading, frozenset(waiting)):
+            if position in waiting and isinstance(found, Item) and digest(found) == waiting[position]["digest"]:
+                yield waiting.pop(position), found
+        yield from ((row, None) for row in waiting.values())
+
+
+def visits(chosen: Iterable[Chosen], reading: Reading, arguments: Sequence[str]) -> Iterator[Visit]:
+    return (_visit(row, item, arguments) for row, item in revisit(chosen, reading) if item)
+
+
+def parse(
+    chosen: Iterable[Chosen], reading: Reading, arguments: Sequence[str], extractor: Extractor, folder: str, run: str
+) -> None:
+    with PartWriter(folder, run, table("parsed", **PARSED.types, **extractor.table.types)) as writer:
+        for row, item in revisit(chosen, reading):
+            outcome = extractor.outcome(_visit(row, item, arguments), reading.limits) if item else _LOST
+            valid_for = None if not outcome.get("kind") else repr(reading.limits) if item else run
+            writer.add({**outcome, "task": row["task"], "valid_for": valid_for}, weight=row["size"])
+
+
+def gather(ledger: Iterable[pa.RecordBatch], folder: str, own: Table) -> Iterator[pa.RecordBatch]:
+    """Put the extractor's own columns beside the outcomes. Rows come part by part, and each part is read once."""
+    stored = table("parsed", task=TEXT, **own.types)
+    part, results = None, stored.schema.empty_table()
+    for batch in ledger:
+        start = 0
+        for name, rows in groupby(batch["parsed_part"].to_pylist()):
+            some = batch.slice(start, sum(1 for _ in rows))
+            start += some.num_rows
+            if name != part:
+                part, results = name, pa.Table.from_batches(list(read_part(f"{folder}/{name}", stored)), stored.schema)
+            found = results.take(pc.index_in(some["task"], results["task"].combine_chunks().cast(some["task"].type)))
+            columns = [*some.select(OUTCOMES.columns).columns, *found.select(own.columns).columns]
+            yield from pa.table(columns, names=OUTCOMES.columns + own.columns).to_batches()
+
+
+def _visit(row: Chosen, item: Item, arguments: Sequence[str]) -> Visit:
+    return Visit(item, {name: row["args"][name] for name in arguments})

@@ -1,0 +1,168 @@
+"""A run's stock of items: it surveys what is new, parses what no earlier run has, and accounts for everything."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import Any
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from gleanery.intake.accounts import Accounts
+from gleanery.intake.listing import Listing
+from gleanery.intake.parsing import parse
+from gleanery.intake.survey import survey
+from gleanery.jobs.corpus import Extractor
+from gleanery.jobs.frames import conform, map_rows, parallelism
+from gleanery.jobs.ledger import is_gone, is_item, settle
+from gleanery.progress import step
+from gleanery.schemas.corpus import OUTCOMES
+from gleanery.schemas.state import INVENTORY, LEDGER, LISTING, PARSED, Outcome
+from gleanery.schemas.table import TEXT, table
+from gleanery.store.parts import Part, list_parts, remove_parts
+from gleanery.store.result import Result
+from gleanery.store.workspace import Workspace
+from gleanery.udfs.limits import MEGABYTE
+
+# A task is at least worth its fixed cost, and at most takes some minutes. Between these, each core gets several,
+# so that none stands idle for long at the end.
+LEAST_TASK_BYTES = 2 * MEGABYTE
+MOST_TASK_BYTES = 1024 * MEGABYTE
+TASKS_PER_CORE = 6
+# What opening a file and handling an item cost, as so many bytes of content.
+ITEM_COST_BYTES = 20_000
+
+_NOTHING = table("nothing", nothing=TEXT)
+
+
+@dataclass(frozen=True)
+class _Extraction:
+    ledger: DataFrame
+    accounts: Accounts
+
+
+class Stock:
+    def __init__(self, workspace: Workspace, listing: Listing, earlier: Result | None, partitions: int | None) -> None:
+        self.reading, self.policy = listing.reading, listing.policy
+        self.parsed_folder = workspace.state("parsed")
+        # All stored work belongs to a generation, and --full begins the next. A killed one so resumes in the same.
+        self.generation: int = (earlier.manifest.get("generation", 0) if earlier else 0) + self.policy.full
+        self._workspace, self._partitions = workspace, partitions
+        self._inventory_folder = workspace.state("inventory")
+        with step("Reading the sources", self._saved(self._inventory_folder)):
+            listed = self._listed(listing)
+            past = earlier.frame(workspace.spark, LEDGER) if earlier and earlier.has(LEDGER.name) else None
+            whole = listed.limit(0) if self.policy.limit else listed
+            self._entries = settle(self._survey(listed, listing), past, whole, self.policy.prune).persist()
+            self._surveyed = Accounts.of(self._entries)
+        self._last = _Extraction(self._entries, self._surveyed)
+
+    @property
+    def items(self) -> DataFrame:
+        return self._entries.where(is_item() & ~is_gone())
+
+    @property
+    def ledger(self) -> DataFrame:
+        """As of the last extraction."""
+        return self._last.ledger
+
+    @property
+    def accounts(self) -> Accounts:
+        return self._last.accounts
+
+    @property
+    def parsed_now(self) -> int:
+        return self._saved(self.parsed_folder)()
+
+    def in_reading_order(self, rows: DataFrame) -> DataFrame:
+        """Items spread over tasks by their inflated size, and within a task in the order of their files."""
+        tasks = self._tasks(self._surveyed.size, self._surveyed.done)
+        ordered = rows.repartition(tasks, "chunk").sortWithinPartitions("fingerprint", "position")
+        return ordered.select(
+            [name for name in ("piece", "position", "digest", "size", "task", "args") if name in rows.columns]
+        )
+
+    def parse(self, rows: DataFrame, arguments: Sequence[str], extractor: Extractor) -> DataFrame:
+        """Parse the items that have no stored result. Gives their outcomes and the history's, part by part."""
+        reading, folder, run = self.reading, self.parsed_folder, self._workspace.run
+        given = [F.lit(f"{self.generation} {extractor.version}"), "group", "id", "format", "digest"]
+        tasks = rows.withColumn("task", F.md5(F.to_json(F.struct(*given, *(["args"] if arguments else [])))))
+        stored = list_parts(folder)
+        waiting = tasks.join(self._results(stored), "task", "left_anti") if stored else tasks
+        before = self.parsed_now
+        with step("Parsing", lambda: self.parsed_now - before):
+            _for_effect(
+                self.in_reading_order(waiting), lambda chosen: parse(chosen, reading, arguments, extractor, folder, run)
+            )
+            others = self._entries.where(~is_item() | is_gone())
+            ledger = conform(self._with_results(tasks), LEDGER).unionByName(conform(others, LEDGER)).persist()
+            self._last = _Extraction(ledger, Accounts.of(ledger))
+        located = ledger.where(is_item()).select(*OUTCOMES.columns, "task", "parsed_part")
+        spread = located.repartition(self._tasks(0, self.accounts.done + self.accounts.kept, per_core=1), "parsed_part")
+        return spread.sortWithinPartitions("parsed_part")
+
+    def discard_unused(self, published: Result) -> None:
+        """Remove the parts of the state to which no row of the published ledger refers."""
+        folders = {"inventory_part": self._inventory_folder, "parsed_part": self.parsed_folder}
+        needed = set()
+        for batch in published.dataset(LEDGER.name).to_batches(columns=list(folders)):
+            needed.update(name for column in batch.columns for name in column.unique().to_pylist())
+        for folder in folders.values():
+            remove_parts(folder, but=needed)
+
+    def _listed(self, listing: Listing) -> DataFrame:
+        # A survey that --limit cuts short must not pass for a whole one later.
+        salt = self._workspace.run if self.policy.limit else str(self.generation)
+        listed = self._workspace.hold(LISTING, listing.pieces.to_batches())
+        return listed.withColumn("fingerprint", F.concat_ws(" ", "fingerprint", F.lit(salt)))
+
+    def _survey(self, listed: DataFrame, listing: Listing) -> DataFrame:
+        reading, folder, run, limit = self.reading, self._inventory_folder, self._workspace.run, self.policy.limit
+        stored = list_parts(folder)
+        waiting = listed.join(self._inventory(stored), "fingerprint", "left_anti") if stored else listed
+        if limit:
+            waiting = waiting.repartition(1).sortWithinPartitions("piece.path", "piece.start")
+        else:
+            waiting = waiting.repartition(self._tasks(listing.size, listing.pieces.num_rows, per_core=1))
+        _for_effect(waiting, lambda rows: survey(rows, reading, folder, run, limit))
+        inventory = self._inventory(list_parts(folder))
+        return inventory.join(listed, "fingerprint", "left_semi") if stored else inventory
+
+    def _inventory(self, parts: Sequence[Part]) -> DataFrame:
+        valid_for = F.col("valid_for")
+        return self._workspace.read(parts, INVENTORY).where(valid_for.isNull() | (valid_for == self._workspace.run))
+
+    def _results(self, parts: Sequence[Part]) -> DataFrame:
+        valid_for = F.col("valid_for")
+        is_valid = valid_for.isNull() | valid_for.isin(self._workspace.run, repr(self.reading.limits))
+        return self._workspace.read(parts, PARSED).where(is_valid)
+
+    def _with_results(self, tasks: DataFrame) -> DataFrame:
+        # A retried task leaves two results for an item. A success sorts first, as its kind is null.
+        stored = self._results(list_parts(self.parsed_folder))
+        results = stored.groupBy("task").agg(F.min(F.struct("kind", "message", "part")).alias("result"))
+        return tasks.join(results, "task", "inner").withColumns(
+            {
+                "kind": F.col("result.kind"),
+                "message": F.col("result.message"),
+                "parsed_part": F.col("result.part"),
+                "outcome": F.when(F.col("result.kind").isNull(), Outcome.DONE.value).otherwise(Outcome.FAILED.value),
+            }
+        )
+
+    def _tasks(self, size: int, count: int, per_core: int = TASKS_PER_CORE) -> int:
+        work = size + count * ITEM_COST_BYTES
+        cores = parallelism(self._workspace.spark)
+        worthwhile = min(ceil(work / LEAST_TASK_BYTES), max(per_core * cores, ceil(work / MOST_TASK_BYTES)))
+        return self._partitions or max(1, min(count, worthwhile))
+
+    def _saved(self, folder: str) -> Callable[[], int]:
+        return lambda: sum(part.rows for part in list_parts(folder, self._workspace.run))
+
+
+def _for_effect(frame: DataFrame, work: Callable[[Iterator[dict[str, Any]]], None]) -> None:
+    def rows_of_nothing(rows: Iterator[dict[str, Any]]) -> tuple[()]:
+        work(rows)
+        return ()
+
+    map_rows(frame, rows_of_nothing, _NOTHING).collect()

@@ -1,0 +1,58 @@
+"""A corpus that lies in files, with the results of earlier runs beside it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from gleanery.intake.parsing import gather, visits
+from gleanery.intake.stock import Stock
+from gleanery.jobs.corpus import Extractor, Visit
+from gleanery.jobs.frames import conform, map_rows, spark_schema
+from gleanery.schemas.corpus import ITEMS, OUTCOMES
+from gleanery.schemas.table import Row, Table, table
+from gleanery.udfs.limits import Limits
+
+_KEYS = ("group", "id")
+
+
+@dataclass(frozen=True)
+class StoredCorpus:
+    stock: Stock
+    rows: DataFrame  # of the inventory, with the chosen columns in a struct named `args`
+    arguments: tuple[str, ...] = ()
+
+    @property
+    def items(self) -> DataFrame:
+        return conform(self.rows, ITEMS)
+
+    @property
+    def limits(self) -> Limits:
+        return self.stock.reading.limits
+
+    def only(self, chosen: DataFrame) -> "StoredCorpus":
+        keys = [name for name in _KEYS if name in chosen.columns]
+        extra = tuple(name for name in chosen.columns if name not in keys)
+        if not extra:
+            return replace(self, rows=self.rows.join(chosen, keys, "left_semi"))
+        joined = self.rows.join(chosen.select(*keys, F.struct(*extra).alias("more")), keys, "inner")
+        args = [F.col("args")[name].alias(name) for name in self.arguments] + [F.col("more")[n].alias(n) for n in extra]
+        return replace(
+            self, rows=joined.withColumn("args", F.struct(*args)).drop("more"), arguments=self.arguments + extra
+        )
+
+    def map(self, work: Callable[[Iterator[Visit]], Iterable[Row]], table: Table) -> DataFrame:
+        reading, arguments = self.stock.reading, self.arguments
+        return map_rows(
+            self.stock.in_reading_order(self.rows), lambda rows: work(visits(rows, reading, arguments)), table
+        )
+
+    def extract(self, extractor: Extractor) -> DataFrame:
+        folder, own = self.stock.parsed_folder, extractor.table
+        outcomes = spark_schema(table("outcomes", **OUTCOMES.types, **own.types))
+        return self.locate(extractor).mapInArrow(lambda batches: gather(batches, folder, own), outcomes)
+
+    def locate(self, extractor: Extractor) -> DataFrame:
+        """As `extract`, but the extractor's own columns stay in their parts, for `gather` to fetch."""
+        return self.stock.parse(self.rows, self.arguments, extractor)

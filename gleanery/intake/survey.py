@@ -1,0 +1,70 @@
+"""The first pass, on the executors: what each piece holds, and a digest of each item. Nothing is parsed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import xxhash
+
+from gleanery.schemas.corpus import ITEMS
+from gleanery.schemas.state import INVENTORY
+from gleanery.store.parts import PartWriter
+from gleanery.udfs.item import Item
+from gleanery.udfs.limits import MEGABYTE
+from gleanery.udfs.sources.pieces import Entry, Piece, Reading, Refusal
+from gleanery.udfs.sources.scan import scan
+
+# The store failed, not the content, so the next run tries again.
+UNREADABLE = "unreadable"
+
+# Inflated. Small enough to spread one file over all cores, and large enough to be worth opening the file for.
+CHUNK_BYTES = 4 * MEGABYTE
+# Inflating is about ten times as fast as parsing, so a chunk is worth reading past this many times its size.
+LEAD_PER_CHUNK = 4
+
+_AS_THEY_ARE = [name for name in ITEMS.columns if name not in ("format", "size")]
+
+
+def survey(listed: Iterable[Mapping[str, Any]], reading: Reading, folder: str, run: str, limit: int | None) -> None:
+    """Save the inventory of each piece whole, or until `limit` items have been found."""
+    found = 0
+    with PartWriter(folder, run, INVENTORY) as writer:
+        for row in listed:
+            rows = []
+            for entry in _inventory(row, reading):
+                rows.append(entry)
+                if (found := found + ("digest" in entry)) == limit:
+                    break
+            valid_for = run if any(entry.get("kind") == UNREADABLE for entry in rows) else None
+            shared = {name: row[name] for name in ("piece", "file_stamp", "fingerprint")} | {"valid_for": valid_for}
+            writer.add(*(entry | shared for entry in rows))
+            if found == limit:
+                return
+
+
+def digest(item: Item) -> str:
+    """Of all in an item that a parser's answer can depend on."""
+    hasher = xxhash.xxh3_128(item.content)
+    hasher.update(repr((item.url, item.charset)).encode())
+    return hasher.hexdigest()
+
+
+def _inventory(listed: Mapping[str, Any], reading: Reading) -> Iterator[dict[str, Any]]:
+    piece = Piece(**listed["piece"])
+    refusal = Refusal(piece.group, piece.name, listed["failed"], listed["kind"], listed["message"])
+    chunk, room = 0, 0
+    for position, found, lead in [Entry(0, refusal)] if refusal.kind else scan(piece, reading):
+        if isinstance(found, Refusal):
+            yield {**found._asdict(), "source_path": piece.path, "position": position}
+            continue
+        if room <= 0:
+            chunk = xxhash.xxh32_intdigest(repr((piece, position)).encode())
+            room = max(CHUNK_BYTES, lead // LEAD_PER_CHUNK)
+        room -= len(found.content)
+        yield {name: getattr(found, name) for name in _AS_THEY_ARE} | {
+            "source_path": found.source_path or piece.path,
+            "format": found.format.value,
+            "size": len(found.content),
+            "digest": digest(found),
+            "position": position,
+            "chunk": chunk,
+        }

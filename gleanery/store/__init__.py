@@ -1,0 +1,1 @@
+"""Internal. A result folder: its lock, its immutable parts, and the publishing of its tables."""

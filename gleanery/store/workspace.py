@@ -1,0 +1,31 @@
+"""Where a run keeps what is not published: state that outlives it, and scratch that does not."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+
+from gleanery.schemas.table import Table
+from gleanery.store.frames import FILE_ROWS, read_frame
+from gleanery.store.parts import Part, write_parts
+from gleanery.store.result import STATE
+
+SCRATCH = f"{STATE}/scratch"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    spark: SparkSession
+    out: str
+    run: str
+
+    def state(self, name: str) -> str:
+        return f"{self.out}/{STATE}/{name}"
+
+    def read(self, parts: Sequence[Part], table: Table) -> DataFrame:
+        return read_frame(self.spark, parts, table)
+
+    def hold(self, table: Table, batches: Iterable[pa.RecordBatch]) -> DataFrame:
+        """A frame of rows that the driver makes, however many: they stream through files."""
+        return self.read(list(write_parts(f"{self.out}/{SCRATCH}", self.run, table, batches, FILE_ROWS)), table)

@@ -1,0 +1,55 @@
+"""The tables that a result keeps for its next run."""
+
+from enum import StrEnum
+
+from gleanery.schemas.corpus import ITEMS, OUTCOMES
+from gleanery.schemas.table import COUNT, FLAG, TEXT, table
+
+
+class Outcome(StrEnum):
+    DONE = "done"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+_PIECE = table("piece", path=TEXT, size=COUNT, group=TEXT, name=TEXT, start=COUNT, end=COUNT, loose=FLAG)
+
+# One row a piece of a source file. `file_stamp` changes with the file; `fingerprint` also with the way of reading it.
+# A file that cannot even be opened has a `kind` and a `message`.
+LISTING = table("listing", piece=_PIECE.struct, file_stamp=TEXT, fingerprint=TEXT, failed=FLAG, kind=TEXT, message=TEXT)
+
+# One row for all that a piece holds: an item with the `digest` of its content, or a refusal with a `kind`.
+# The items of one `chunk` are best parsed by one task. A row with `valid_for` counts in that run only.
+INVENTORY = table(
+    "inventory",
+    **ITEMS.types,
+    digest=TEXT,
+    failed=FLAG,
+    kind=TEXT,
+    message=TEXT,
+    piece=_PIECE.struct,
+    file_stamp=TEXT,
+    fingerprint=TEXT,
+    position=COUNT,
+    chunk=COUNT,
+    valid_for=TEXT,
+    part=TEXT,
+)
+
+# The columns that stand before an extractor's own in a stored result. `task` is a hash of the item's key and content
+# and of the extractor's version and arguments. A failure is `valid_for` one run, or one set of limits.
+PARSED = table("parsed", task=TEXT, kind=TEXT, message=TEXT, valid_for=TEXT, part=TEXT)
+
+# One row for every entry of a run's sources and every item kept from before.
+# Only an item that stands for its key has a `digest`. The last two columns name the parts that the row needs.
+LEDGER = table(
+    "_ledger",
+    **OUTCOMES.types,
+    outcome=TEXT,
+    digest=TEXT,
+    file=TEXT,
+    file_stamp=TEXT,
+    task=TEXT,
+    inventory_part=TEXT,
+    parsed_part=TEXT,
+)
