@@ -51,6 +51,7 @@ _MEDIA_TYPES = {
 }
 _VAGUE_MEDIA_TYPES = ("", "text/plain", "application/octet-stream", "no-type")
 
+WARC_NAME = re.compile(r"\.w?arc(?P<gzipped>\.gz)?(?:\.open)?\Z", re.IGNORECASE)
 _COMPRESSED = r"\.(?:gz|bz2|xz|zst)"
 _COMPRESSION = re.compile(rf"{_COMPRESSED}\Z", re.IGNORECASE)
 _KNOWN = "|".join(" ".join(_ITEM_EXTENSIONS.values()).split())

@@ -34,8 +34,10 @@ def corpus_entries(source: Source, piece: Piece, reading: Reading, wanted: Seque
     """A position is the row's number in the file. `wanted` is sorted."""
     try:
         file, layout = open_corpus(source, piece, reading)
-    except UsageError as error:
-        raise ItemError("wrong_columns", str(error)) from None
+    except (UsageError, Damage) as error:
+        if piece.start > 0 and wanted is None:  # the first piece says it for all
+            return
+        raise error if isinstance(error, Damage) else ItemError("wrong_columns", str(error)) from None
     groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
     total = max(1, sum(max(0, group.total_byte_size) for group in groups))
     first, before = 0, 0

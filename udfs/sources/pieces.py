@@ -17,6 +17,7 @@ class Piece(NamedTuple):
     name: str  # the path below that folder, with its extension
     start: int
     end: int
+    loose: bool = False  # no subfolder names the group
 
 
 @dataclass(frozen=True)

@@ -1,42 +1,97 @@
 """The way in: a piece of any file to its entries, and the checks that come before a run."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 
-from gleanery.udfs.faults import ItemError
-from gleanery.udfs.item import Item
+from gleanery.udfs.faults import ItemError, UsageError
+from gleanery.udfs.item import Kind
 from gleanery.udfs.sources.addresses import check_patterns
 from gleanery.udfs.sources.columns import check_renames
-from gleanery.udfs.sources.labels import claim_of_name, without_extension
 from gleanery.udfs.sources.parquet import corpus_entries, open_corpus
-from gleanery.udfs.sources.pieces import Entry, Piece, Reading, refusal
-from gleanery.udfs.sources.sniff import HEAD_BYTES, Packing, format_of, packing_of
-from gleanery.udfs.sources.source import StoreFault, opened, read_whole
+from gleanery.udfs.sources.pieces import Entry, Piece, Reading, Refusal, refusal
+from gleanery.udfs.sources.sniff import HEAD_BYTES, Packing, packing_of
+from gleanery.udfs.sources.source import Source, StoreFault, opened
+from gleanery.udfs.sources.span import Span
+from gleanery.udfs.sources.unpack import File
+
+# A position fits 63 bits: the offset to read from, then the entry's number among those found from there.
+OFFSET_BITS, NUMBER_BITS = 40, 23
 
 
 def scan(piece: Piece, reading: Reading, wanted: Collection[int] | None = None) -> Iterator[Entry]:
-    name = without_extension(piece.name)
+    """The piece's items, and a Refusal for all else in it. With `wanted`, only the entries at those positions.
+
+    Never raises. If reading breaks off, every wanted position that is left gets the Refusal that says why.
+    """
+    positions = None if wanted is None else sorted(set(wanted))
+    if positions == []:
+        return
+    last = -1
     try:
         with opened(piece.path) as source:
-            head = source.read(0, HEAD_BYTES)
-            if packing_of(head) is Packing.PARQUET:
-                yield from corpus_entries(source, piece, reading, None if wanted is None else sorted(wanted))
-            elif piece.start == 0:
-                form = format_of(head, reading.kind, claim_of_name(piece.name))
-                yield Entry(0, Item(piece.group, name, read_whole(source, reading.limits), form, piece.path))
-    except ItemError as error:
-        if piece.start == 0:
-            yield Entry(0, refusal(piece.group, name, error))
+            for entry in _entries(source, piece, reading, positions):
+                last = entry.position
+                yield entry
+        return
     except StoreFault as fault:
-        yield Entry(0, refusal(piece.group, name, ItemError("unreadable", str(fault))))
+        error = ItemError("unreadable", f"The file could not be read: {fault}")
+    except ItemError as refused:
+        error = refused
+    except Exception as fault:  # a fault of ours or of a library must cost one file, not the run
+        error = ItemError("reader_failed", f"Reading stopped with {type(fault).__name__}: {fault}")
+    left = [last + 1] if positions is None else [position for position in positions if position > last]
+    yield from (Entry(position, refusal(piece.group, piece.name, error)) for position in left)
+
+
+def _entries(source: Source, piece: Piece, reading: Reading, wanted: Sequence[int] | None) -> Iterator[Entry]:
+    if _is_corpus(source):
+        yield from corpus_entries(source, piece, reading, wanted)
+    elif wanted is None:
+        # An empty file is a piece too.
+        yield from _numbered(source, piece, reading, Span(piece.start, max(piece.end, 1)))
+    else:
+        chosen = set(wanted)
+        span = Span(offsets=sorted({position >> NUMBER_BITS for position in wanted}))
+        for entry in _numbered(source, piece, reading, span):
+            if entry.position in chosen:
+                yield entry
+            if entry.position >= wanted[-1]:
+                return
+
+
+def _numbered(source: Source, piece: Piece, reading: Reading, span: Span) -> Iterator[Entry]:
+    contents = File(piece, reading, piece.name).contents(source, span)
+    for offset, from_there in groupby(contents, lambda placed: placed.offset):
+        for number, placed in enumerate(from_there):
+            if offset >> OFFSET_BITS or (number + 1) >> NUMBER_BITS:
+                raise ItemError("too_large", "It has over a terabyte, or 8 million files in one stream; split it.")
+            yield Entry(offset << NUMBER_BITS | number, placed.found, placed.lead)
+
+
+def _is_corpus(source: Source) -> bool:
+    return packing_of(source.read(0, HEAD_BYTES)) is Packing.PARQUET
 
 
 def check_reading(reading: Reading) -> None:
+    """Raises UsageError for a bad --site-by, --include, --exclude or --column."""
     check_patterns(reading)
     check_renames(reading)
 
 
 def check_file(piece: Piece, reading: Reading) -> None:
+    """Raises UsageError for a corpus with the wrong columns, or a plain file of a kind that the job does not read.
+
+    Damage is left for `scan` to report.
+    """
     with suppress(ItemError, StoreFault), opened(piece.path) as source:
-        if packing_of(source.read(0, HEAD_BYTES)) is Packing.PARQUET:
+        if _is_corpus(source):
             open_corpus(source, piece, reading)
+        elif packing_of(source.read(0, HEAD_BYTES)) is None:
+            first = next(File(piece, reading, piece.name).contents(source, Span()), None)
+            if first and isinstance(first.found, Refusal) and first.found.kind in ("not_a_page", "other_file"):
+                wanted = {Kind.PAGES: "web pages", Kind.DOCUMENTS: "papers", None: "web pages or papers"}[reading.kind]
+                raise UsageError(
+                    f"Cannot use {piece.path}. {first.found.message} "
+                    f"Give {wanted}: as files, a folder, an archive or a Parquet corpus."
+                )

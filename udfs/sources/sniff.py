@@ -24,8 +24,7 @@ class Packing(Enum):
     XZ = rb"\xfd7zXZ\x00"
     ZSTD = rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"
     ZIP = rb"PK(?:\x03\x04|\x05\x06)"
-    WARC = rb"\s{0,4}WARC/\d\.\d{1,2}\r?\n"
-    ARC = rb"filedesc://"
+    WARC = rb"[\r\n]{0,4}WARC/\d\.\d{1,2}\r?\n|filedesc://"  # or its forerunner, ARC
     PARQUET = rb"PAR1[\x00-\x1f]"
     # A header's checksum and type, after a name padded with NUL or filled to the brim. The oldest tars have no magic.
     TAR = rb"[^\x00].{99}[ 0-7]{6}[ 0-7\x00]{2}.{40}[ 0-7]{6}(?:\x00[ \x00]|[ 0-7]\x00)[0-7A-Zgx\x00]"
@@ -84,6 +83,11 @@ _NAMES = {
 def packing_of(head: bytes) -> Packing | None:
     match = _PACKING.match(head)
     return Packing[match.lastgroup] if match and match.lastgroup else None
+
+
+def is_legible(head: bytes) -> bool:
+    """Whether it is a document or text of any kind."""
+    return _content_of(head) not in (Other.BINARY, Other.PACKED)
 
 
 def format_of(content: bytes, kind: Kind | None, claim: Claim = Claim.ITEM) -> Format:

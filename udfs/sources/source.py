@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -28,13 +28,17 @@ class StoreFault(Exception):
 class Damage(ItemError):
     """The bytes are not what their format demands."""
 
+    KIND = "corrupt"
+
     def __init__(self, cause: str) -> None:
-        super().__init__("corrupt", f"It is damaged: {cause}.")
+        super().__init__(self.KIND, f"It is damaged: {cause}.")
         self.cause = cause
 
 
 class Cut(Damage):
     """The bytes end too soon."""
+
+    KIND = "cut"
 
     def __init__(self) -> None:
         super().__init__("it is cut short")
@@ -45,13 +49,18 @@ class Source(Protocol):
     def size(self) -> int | None:
         """None if only reading to the end would tell."""
 
+    @property
+    def expansion(self) -> float:
+        """How many of its bytes have come from one byte of the stored file."""
+
     def read(self, offset: int, count: int) -> bytes:
-        """Gives fewer bytes than asked for only at the end."""
+        """Gives fewer bytes than asked for only at the end. If damage ends it, reading on from there raises."""
 
 
 @dataclass(frozen=True, slots=True)
 class Memory:
     content: bytes
+    expansion: float = 1.0
 
     @property
     def size(self) -> int:
@@ -63,23 +72,29 @@ class Memory:
 
 @dataclass(frozen=True, slots=True)
 class Window:
-    """The part of a source that a header has promised. Reading raises Cut if the promise is broken."""
+    """The part of a source that a header has promised. Where the promise is broken, it is Cut."""
 
     whole: Source
     start: int
     size: int
 
+    @property
+    def expansion(self) -> float:
+        return self.whole.expansion
+
     def read(self, offset: int, count: int) -> bytes:
         count = min(count, self.size - offset)
         if count <= 0:
             return b""
-        data = self.whole.read(self.start + offset, count)
-        if len(data) < count:
-            raise Cut
-        return data
+        with suppress(ItemError):  # whoever reads the whole reports its fault
+            if data := self.whole.read(self.start + offset, count):
+                return data
+        raise Cut
 
 
 class StoredFile:
+    expansion = 1.0
+
     def __init__(self, file: pa.NativeFile) -> None:
         self._file = file
         self.size = file.size()
@@ -95,7 +110,8 @@ class StoredFile:
             straight_on = self._start <= offset <= end + LEAST_FETCH
             ahead = min(2 * len(self._held), MOST_FETCH) if straight_on else 0
             try:
-                self._held = self._file.read_at(min(max(count, ahead, LEAST_FETCH), self.size - offset), offset)
+                self._file.seek(offset)
+                self._held = self._file.read(min(max(count, ahead, LEAST_FETCH), self.size - offset))
             except OSError as error:
                 raise StoreFault(str(error)) from error
             self._start = offset
@@ -148,7 +164,7 @@ def find(source: Source, pattern: re.Pattern[bytes], start: int, end: int | None
     while (end is None or start < end) and (data := source.read(start, SEARCH_STEP + SEARCH_OVERLAP)):
         step = SEARCH_STEP if end is None else min(SEARCH_STEP, end - start)
         yield from (start + match.start() for match in pattern.finditer(data) if match.start() < step)
-        start += SEARCH_STEP
+        start += min(SEARCH_STEP, len(data))
 
 
 def read_whole(source: Source, limits: Limits) -> bytes:
@@ -156,6 +172,7 @@ def read_whole(source: Source, limits: Limits) -> bytes:
     check_size(source.size or 0, limits)
     content = source.read(0, limits.item_bytes + 1)
     check_size(len(content), limits)
+    source.read(len(content), 1)
     return content
 
 

@@ -1,0 +1,168 @@
+"""Compressed bytes as a source, in flat memory and within the limit of expansion."""
+
+import bz2
+import lzma
+import sys
+import zlib
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+import brotli
+
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import MEGABYTE, Limits
+from gleanery.udfs.sources.sniff import Packing, packing_of
+from gleanery.udfs.sources.source import Cut, Damage, Source
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+# A step that meets damage gives nothing, so a small step loses little.
+PACKED_STEP = 16 * 1024
+INFLATED_STEP = 256 * 1024
+# Readers look ahead and come back. Going back further than this means inflating again from the start.
+KEPT_BEHIND = MEGABYTE
+# Small files may pack at any ratio: only what grows past this size can be a bomb.
+HARMLESS_BYTES = 8 * MEGABYTE
+# Four times what `xz -9` needs.
+XZ_MEMORY = 256 * MEGABYTE
+
+
+class Decoder(Protocol):
+    """The standard library's shape of a decompressor."""
+
+    @property
+    def eof(self) -> bool: ...
+
+    @property
+    def needs_input(self) -> bool: ...
+
+    @property
+    def unused_data(self) -> bytes: ...
+
+    def decompress(self, data: bytes, max_length: int) -> bytes: ...
+
+
+class _Zlib:
+    def __init__(self, window_bits: int) -> None:
+        self._zlib = zlib.decompressobj(window_bits)
+        self.eof, self.needs_input, self.unused_data = False, True, b""
+
+    def decompress(self, data: bytes, max_length: int) -> bytes:
+        inflated = self._zlib.decompress(self._zlib.unconsumed_tail + data, max_length)
+        self.eof, self.needs_input, self.unused_data = (
+            self._zlib.eof,
+            len(inflated) < max_length,
+            self._zlib.unused_data,
+        )
+        return inflated
+
+
+class _Brotli:
+    def __init__(self) -> None:
+        self._brotli = brotli.Decompressor()
+        self.eof, self.needs_input, self.unused_data = False, True, b""
+
+    def decompress(self, data: bytes, max_length: int) -> bytes:
+        inflated: bytes = self._brotli.process(data, output_buffer_limit=max_length)
+        self.eof, self.needs_input = self._brotli.is_finished(), not inflated and self._brotli.can_accept_more_data()
+        return inflated
+
+
+Codec = Callable[[], Decoder]
+DEFLATE: Codec = partial(_Zlib, -zlib.MAX_WBITS)
+ZLIB: Codec = partial(_Zlib, zlib.MAX_WBITS)
+BROTLI: Codec = _Brotli
+CODECS: dict[Packing | None, Codec] = {
+    Packing.GZIP: partial(_Zlib, 16 + zlib.MAX_WBITS),
+    Packing.BZIP2: bz2.BZ2Decompressor,
+    Packing.XZ: partial(lzma.LZMADecompressor, memlimit=XZ_MEMORY),
+    Packing.ZSTD: zstd.ZstdDecompressor,
+}
+_DECODING_ERRORS = (zlib.error, OSError, EOFError, lzma.LZMAError, zstd.ZstdError, brotli.error)
+
+
+class Inflated:
+    """All that can be inflated is given. A read that starts beyond it raises what stopped the inflating.
+
+    Streams that follow one another are joined, as `gzip -d` joins them, wherever `joins(offset)` agrees.
+    """
+
+    size = None
+
+    def __init__(
+        self, packed: Source, codec: Codec, limits: Limits, start: int = 0, joins: Callable[[int], bool] | None = None
+    ) -> None:
+        self._packed, self._codec, self._limits, self._start = packed, codec, limits, start
+        self._joins = joins or self._same_codec_follows
+        self._produced = 0  # over all passes, so that going back again and again is bounded too
+        self._consumed = 0
+        self._rewind()
+
+    def _rewind(self) -> None:
+        self._decoder = self._codec()
+        self._held = bytearray()
+        self._held_from = 0
+        self._ended = False
+        self._fault: ItemError | None = None
+        self.packed_end = self._start  # exact once the stream has ended
+
+    @property
+    def expansion(self) -> float:
+        return self._packed.expansion * max(1.0, self._produced / max(1, self._consumed))
+
+    def read(self, offset: int, count: int) -> bytes:
+        if offset < self._held_from:
+            self._rewind()
+        while self._held_from + len(self._held) < offset + count and not self._ended:
+            passed = min(offset - KEPT_BEHIND - self._held_from, len(self._held))
+            if passed > 0:
+                del self._held[:passed]
+                self._held_from += passed
+            try:
+                self._held += self._step()
+            except ItemError as fault:
+                self._ended, self._fault = True, fault
+        first = offset - self._held_from
+        if self._fault and first >= len(self._held):
+            raise self._fault.with_traceback(None)
+        with memoryview(self._held) as view:
+            return bytes(view[first : first + count])
+
+    def drain(self) -> None:
+        """Read to the end, which checks the checksum."""
+        self.read(sys.maxsize // 2, 1)
+
+    def _step(self) -> bytes:
+        if self._decoder.eof:
+            self.packed_end -= len(self._decoder.unused_data)
+            self._ended = not self._joins(self.packed_end)
+            self._decoder = self._codec()
+            return b""
+        data = b""
+        if self._decoder.needs_input and not (data := self._packed.read(self.packed_end, PACKED_STEP)):
+            raise Cut
+        self.packed_end += len(data)
+        try:
+            inflated = self._decoder.decompress(data, INFLATED_STEP)
+        except _DECODING_ERRORS:
+            raise Damage("its compressed data is corrupt") from None
+        self._produced += len(inflated)
+        self._consumed = max(self._consumed, self.packed_end - self._start)
+        self._check_expansion()
+        return inflated
+
+    def _check_expansion(self) -> None:
+        """The layers around this one count too, or a bomb could spread its growth over several."""
+        limit = self._limits.expansion
+        if self._produced * self._packed.expansion > max(HARMLESS_BYTES, limit * self._consumed):
+            raise ItemError(
+                "too_compressed",
+                f"It inflates to over {limit} times its size, as a zip bomb does; raise --max-expansion to read it.",
+            )
+
+    def _same_codec_follows(self, offset: int) -> bool:
+        return CODECS.get(packing_of(self._packed.read(offset, 16))) is self._codec

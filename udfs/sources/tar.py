@@ -1,0 +1,77 @@
+"""The members of a tar archive."""
+
+import re
+import tarfile
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from functools import partial
+
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import MEGABYTE
+from gleanery.udfs.sources.pieces import Skip
+from gleanery.udfs.sources.source import AsFile, Cut, Damage, Source, Window, find
+from gleanery.udfs.sources.span import Member, Span, breach, walk
+
+BLOCK = 512
+# Long names and extended attributes come in headers of some kilobytes.
+MOST_HEADER_BYTES = MEGABYTE
+
+_MAGIC = re.compile(rb"ustar[\x00 ]")
+_MAGIC_OFFSET = 257
+_FILLED = re.compile(rb"[^\x00]+")
+
+
+def tar_members(source: Source, span: Span) -> Iterator[Member]:
+    return walk(span, partial(_step, source))
+
+
+def _step(source: Source, offset: int) -> Generator[Member, None, int | None]:
+    where, resume_from = f"at byte {offset:,}", offset + BLOCK
+    try:
+        if source.read(offset, BLOCK) == bytes(BLOCK):
+            # The end, unless another archive is appended. Reading on also reaches a compressed stream's checksum.
+            filled = next(find(source, _FILLED, offset + BLOCK), None)
+            return None if filled is None else filled - filled % BLOCK
+        header, resume_from = _header(source, offset)
+        where = f"in or after {header.name}"
+        if not header.isdir():
+            yield Member(offset, header.name or "unnamed", _content(source, header))
+        # A whole archive ends in empty blocks, so something follows every member.
+        if len(source.read(resume_from, BLOCK)) < BLOCK:
+            source.read(resume_from + BLOCK, 1)
+            raise Cut
+        return resume_from
+    except ItemError as error:
+        following = _next_header(source, resume_from)
+        yield Member(offset, "", breach(error, where, following is not None))
+        return following
+
+
+def _header(source: Source, offset: int) -> tuple[tarfile.TarInfo, int]:
+    """A header and the offset of the next. Each gets a TarFile of its own, as one would keep them all in memory."""
+    try:
+        file = AsFile(source, offset, MOST_HEADER_BYTES)
+        with tarfile.TarFile(fileobj=file, encoding="utf-8", errors="backslashreplace") as archive:
+            header = archive.next()
+    except (tarfile.TarError, ValueError, IndexError, OverflowError, RecursionError):
+        header = None
+    if header is None or header.size < 0 or archive.offset <= offset:
+        raise Cut if len(source.read(offset, BLOCK)) < BLOCK else Damage("a member's header is corrupt")
+    return header, archive.offset
+
+
+def _content(source: Source, header: tarfile.TarInfo) -> Source | ItemError:
+    if header.issparse():
+        return ItemError("unsupported", "It is stored as a sparse file; pack it without --sparse.")
+    if not header.isreg():
+        return Skip("link", "It is a link or a device, with no content of its own.")
+    return Window(source, header.offset_data, header.size)
+
+
+def _next_header(source: Source, start: int) -> int | None:
+    with suppress(ItemError):
+        for magic in find(source, _MAGIC, start + _MAGIC_OFFSET):
+            with suppress(Damage):
+                _header(source, magic - _MAGIC_OFFSET)
+                return magic - _MAGIC_OFFSET
+    return None

@@ -1,0 +1,169 @@
+"""A file of any kind, layer by layer, down to its items."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from posixpath import basename, dirname, join, normpath
+
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.item import Format, Item, Kind
+from gleanery.udfs.sources.addresses import check_wanted, site_of
+from gleanery.udfs.sources.captures import capture_of
+from gleanery.udfs.sources.inflate import CODECS, Inflated
+from gleanery.udfs.sources.labels import WARC_NAME, Claim, claim_of_name, is_litter, without_extension
+from gleanery.udfs.sources.packages import as_papers, is_reference_list
+from gleanery.udfs.sources.pieces import Piece, Reading, Refusal, Skip, refusal
+from gleanery.udfs.sources.sniff import HEAD_BYTES, Packing, format_of, is_legible, packing_of
+from gleanery.udfs.sources.source import Cut, Source, read_whole
+from gleanery.udfs.sources.span import Member, Placed, Span
+from gleanery.udfs.sources.tar import tar_members
+from gleanery.udfs.sources.warc import Warc, starts_record
+from gleanery.udfs.sources.zip import chained_members, listed_members
+
+# Office files, e-books and Java archives are zips too, told by their first member.
+_OFFICE = re.compile(
+    rb"PK\x03\x04.{26}(?:\[Content_Types\]|mimetype|_rels/|docProps/|META-INF/|word/|xl/|ppt/)", re.DOTALL
+)
+
+
+@dataclass(frozen=True)
+class File:
+    """The file of a piece, or one inside it."""
+
+    piece: Piece
+    reading: Reading
+    name: str  # its path, with its extension
+    depth: int = 0  # the archives and compressions around it
+    is_member: bool = False
+    in_package: bool = False
+
+    def contents(self, source: Source, span: Span | None) -> Iterator[Placed]:
+        """`span` is None where the source can only be read through as a whole."""
+        try:
+            if is_litter(self.name):
+                raise Skip("other_file", "It is neither a web page nor a paper.")
+            head = source.read(0, HEAD_BYTES)
+            if packing := _packing(head, self.name):
+                yield from self._unpacked(source, packing, span)
+            elif span is None or span.holds(0):
+                yield Placed(0, self._item(source, head))
+        except ItemError as error:
+            if span is None or span.holds(0):
+                yield Placed(0, self._refusal(error))
+
+    def _unpacked(self, source: Source, packing: Packing, span: Span | None) -> Iterator[Placed]:
+        limits = self.reading.limits
+        # A compressed tar is one layer, not two.
+        layer = 0 if packing is Packing.TAR and isinstance(source, Inflated) else 1
+        if self.depth + layer > limits.nesting:
+            raise ItemError(
+                "too_deep", f"It is packed over {limits.nesting} layers deep; raise --max-nesting to read it."
+            )
+        inner = replace(self, depth=self.depth + layer)
+        warc = Warc(partial(capture_of, piece=self.piece, reading=self.reading), self._damage, limits)
+        if packing is Packing.PARQUET:
+            raise self._misplaced_corpus()
+        if packing is Packing.WARC:
+            return warc.plain(source, span or Span())
+        if packing is Packing.TAR:
+            return inner._archive(tar_members(source, span or Span()), span)
+        if packing is Packing.ZIP:
+            members = listed_members(source, span, limits) if span else chained_members(source, Span(), limits)
+            return inner._archive(members, span)
+        if packing is Packing.GZIP and self._is_gzipped_warc(source):
+            return warc.gzipped(source, span or Span())
+        if span and not span.holds(0):
+            return iter(())
+        return _from(0, inner.contents(Inflated(source, CODECS[packing], limits), None))
+
+    def _misplaced_corpus(self) -> ItemError:
+        if self.in_package:
+            return Skip("other_file", "It is neither a web page nor a paper.")
+        return ItemError("unsupported", "A Parquet file cannot be read inside an archive; unpack it first.")
+
+    def _is_gzipped_warc(self, source: Source) -> bool:
+        try:
+            return starts_record(Inflated(source, CODECS[Packing.GZIP], self.reading.limits).read(0, HEAD_BYTES))
+        except ItemError:
+            return WARC_NAME.search(self.name) is not None
+
+    def _archive(self, members: Iterator[Member], span: Span | None) -> Iterator[Placed]:
+        if span is None and self.reading.kind is not Kind.PAGES:
+            files = replace(self, in_package=True)._members(members)
+            return as_papers(files, without_extension(self.name), self.reading.limits)
+        return self._members(members)
+
+    def _members(self, members: Iterator[Member]) -> Iterator[Placed]:
+        cut: list[Placed] = []  # held back, as the archive's own error may follow and say it better
+        for member in members:
+            for placed in self._member(member):
+                if member.name:
+                    yield from cut
+                cut.clear()
+                if member.name and isinstance(placed.found, Refusal) and placed.found.kind == Cut.KIND:
+                    cut.append(placed)
+                else:
+                    yield placed
+        yield from cut
+
+    def _member(self, member: Member) -> Iterator[Placed]:
+        file = replace(self, name=self._path_of(member.name), is_member=True)
+        if isinstance(member.content, ItemError):
+            error = member.content
+            return iter([Placed(member.offset, file._refusal(error) if member.name else self._damage(error))])
+        contents = file.contents(member.content, member.span)
+        if member.span:
+            return (each._replace(offset=member.offset + each.offset) for each in contents)
+        return _from(member.offset, contents)
+
+    def _path_of(self, member: str) -> str:
+        """Its path in the archive. An archive inside another counts as a folder, unless it holds just that folder."""
+        path = normpath(f"/{member}").lstrip("/")
+        if not self.is_member:
+            return path
+        folder = without_extension(self.name)
+        return join(dirname(folder) if path.startswith(f"{basename(folder)}/") else folder, path)
+
+    def _item(self, source: Source, head: bytes) -> Item:
+        check_wanted(f"{self.piece.group}/{self.name}", self.reading)
+        claim = Claim.LATEX if self.in_package and is_reference_list(self.name) else claim_of_name(self.name)
+        form = format_of(head, self.reading.kind, claim)
+        content = read_whole(source, self.reading.limits)
+        return Item(self._group(form), without_extension(self.name), content, form, self.piece.path)
+
+    def _group(self, form: Format | None) -> str:
+        if named := site_of(f"{self.piece.group}/{self.name}", self.reading.site_by):
+            return named
+        is_page = self.reading.kind is Kind.PAGES or (self.reading.kind is None and form is Format.HTML)
+        folders = self.name.split("/")[:-1]
+        if not (is_page and self.is_member and self.piece.loose and folders):
+            return self.piece.group
+        # Rules are learnt site by site, so an archive's folders name sites as a folder's subfolders do.
+        wrapped = len(folders) > 1 and folders[0] == without_extension(basename(self.piece.name))
+        return folders[wrapped]
+
+    def _refusal(self, error: ItemError) -> Refusal:
+        return refusal(self._group(None), without_extension(self.name), error)
+
+    def _damage(self, error: ItemError) -> Refusal:
+        return refusal(self.piece.group, self.name, error)
+
+
+def _from(offset: int, contents: Iterator[Placed]) -> Iterator[Placed]:
+    """Things that are reached only by reading on from one offset."""
+    return (Placed(offset, each.found, each.offset + each.lead) for each in contents)
+
+
+def _packing(head: bytes, name: str) -> Packing | None:
+    if packing := packing_of(head):
+        return None if _OFFICE.match(head) else packing
+    # An archive whose first bytes are damaged has only its name to go by.
+    warc = WARC_NAME.search(name)
+    if warc and b"\nWARC-" in head:
+        return Packing.WARC
+    if not head.strip(b"\0") or is_legible(head):
+        return None
+    if warc:
+        return Packing.GZIP if warc["gzipped"] else Packing.WARC
+    return {".tar": Packing.TAR, ".zip": Packing.ZIP, "wacz": Packing.ZIP}.get(name[-4:].lower())

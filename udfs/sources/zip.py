@@ -1,0 +1,194 @@
+"""The members of a zip archive: by its directory, or one after another where that is lost or out of reach."""
+
+import re
+import struct
+import zipfile
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import Limits
+from gleanery.udfs.sources.inflate import CODECS, DEFLATE, Inflated
+from gleanery.udfs.sources.labels import WARC_NAME
+from gleanery.udfs.sources.sniff import Packing
+from gleanery.udfs.sources.source import AsFile, Cut, Damage, Source, Window, find
+from gleanery.udfs.sources.span import Member, Span, breach, walk
+
+_LOCAL_HEADER = struct.Struct("<4s2xHH4xIIIHH")
+_MEMBER = b"PK\x03\x04"
+_DIRECTORY = (b"PK\x01\x02", b"PK\x05\x06", b"PK\x06\x06")
+_ANY_HEADER = re.compile(b"|".join((_MEMBER, *_DIRECTORY)))
+_DESCRIPTOR = re.compile(rb"PK\x07\x08")
+_ENCRYPTED, _SIZE_FOLLOWS = 0x1, 0x8
+_SIZE_IN_EXTRA, _ZIP64_EXTRA = 0xFFFFFFFF, 1
+_STORED = 0
+_CODECS = {8: DEFLATE, 12: CODECS[Packing.BZIP2], 93: CODECS[Packing.ZSTD], 95: CODECS[Packing.XZ]}
+
+
+class _Header(NamedTuple):
+    name: str
+    flags: int
+    method: int
+    checksum: int | None  # these two are None where they follow the data
+    size: int | None
+    data: int  # where the data starts
+
+
+class _Checked:
+    """A member's content. Its CRC is checked when it is read whole, as every item is."""
+
+    def __init__(self, content: Window | Inflated, checksum: int | None) -> None:
+        self.content, self._checksum, self.size = content, checksum, content.size
+
+    @property
+    def expansion(self) -> float:
+        return self.content.expansion
+
+    def read(self, offset: int, count: int) -> bytes:
+        data = self.content.read(offset, count)
+        if offset == 0 and len(data) < count and self._checksum not in (None, zlib.crc32(data)):
+            self.content.read(len(data), 1)  # a stream that stopped early knows why
+            raise Damage("its checksum is wrong")
+        return data
+
+
+def listed_members(source: Source, span: Span, limits: Limits) -> Iterator[Member]:
+    """The members in the span, by the directory at the end of the file."""
+    try:
+        with zipfile.ZipFile(AsFile(source)) as archive:
+            listed = sorted(archive.infolist(), key=lambda info: info.header_offset)
+    except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError, OverflowError, struct.error):
+        listed = []
+    # A cut file may happen to end in the directory of a zip that it holds.
+    if not listed or listed[0].header_offset != 0:
+        return chained_members(source, span, limits, directory_lost=True)
+    return _listed(source, listed, span, limits)
+
+
+def _listed(source: Source, listed: list[zipfile.ZipInfo], span: Span, limits: Limits) -> Iterator[Member]:
+    size = source.size or 0
+    offsets = [min(info.header_offset, size - 1) for info in listed]
+    for info, offset, end in zip(listed, offsets, [*offsets[1:], size], strict=True):
+        if info.filename.endswith("/") or not span.within(offset, max(1, end - offset)):
+            continue
+        member = _listed_member(source, info, offset, end, limits)
+        stored = member.content.content if isinstance(member.content, _Checked) else None
+        if isinstance(stored, Window) and stored.size and WARC_NAME.search(member.name):
+            # As in a WACZ: it lies in the file as it is, so it is split and entered like a file of its own.
+            if part := span.within(stored.start, stored.size):
+                yield Member(stored.start, member.name, stored, part)
+        elif span.holds(offset):
+            yield member
+
+
+def _listed_member(source: Source, info: zipfile.ZipInfo, offset: int, end: int, limits: Limits) -> Member:
+    try:
+        header = _header(source, offset)._replace(checksum=info.CRC, size=info.compress_size)
+        if header.data + info.compress_size > end:
+            raise Damage("it overlaps another member, as in a zip bomb")
+    except Damage as damage:
+        return Member(offset, info.filename or "unnamed", damage)
+    return Member(offset, header.name, _content(source, header, limits))
+
+
+def chained_members(source: Source, span: Span, limits: Limits, directory_lost: bool = False) -> Iterator[Member]:
+    """The members by their own headers, reading only forwards."""
+    return walk(span, partial(_step, source, limits, directory_lost))
+
+
+def _step(source: Source, limits: Limits, directory_lost: bool, offset: int) -> Generator[Member, None, int | None]:
+    where = f"at byte {offset:,}"
+    try:
+        if source.read(offset, 4) in _DIRECTORY:
+            if directory_lost and offset:
+                yield Member(offset, "", breach(Damage("its directory is cut or corrupt"), where, False))
+            return None
+        header = _header(source, offset)
+        where = f"in or after {header.name}"
+        if header.size is None and header.method == _STORED:
+            header = header._replace(size=_stored_size(source, header.data))
+        content = _content(source, header, limits)
+        if not header.name.endswith("/"):
+            yield Member(offset, header.name, content)
+        if (following := _following(source, header, content)) is None:
+            raise Cut
+        return following
+    except ItemError as error:
+        # Where a member is merely cut, the headers inside it are those of a zip that it holds.
+        resumed = None if isinstance(error, Cut) else _next_header(source, offset + 1)
+        yield Member(offset, "", breach(error, where, resumed is not None))
+        return resumed
+
+
+def _following(source: Source, header: _Header, content: _Checked | ItemError) -> int | None:
+    end = header.data + (header.size or 0)
+    if header.size is None and isinstance(content, _Checked) and isinstance(content.content, Inflated):
+        with suppress(ItemError):
+            content.content.drain()
+            end = content.content.packed_end
+    return end if _ANY_HEADER.match(source.read(end, 4)) else _next_header(source, end)
+
+
+def _next_header(source: Source, start: int) -> int | None:
+    with suppress(ItemError):
+        return next(find(source, _ANY_HEADER, start), None)
+    return None
+
+
+def _header(source: Source, offset: int) -> _Header:
+    fixed = _exactly(source, offset, _LOCAL_HEADER.size)
+    magic, flags, method, checksum, size, _, name_size, extra_size = _LOCAL_HEADER.unpack(fixed)
+    if magic != _MEMBER:
+        raise Damage("a member's header is corrupt")
+    rest = _exactly(source, offset + len(fixed), name_size + extra_size)
+    if flags & _SIZE_FOLLOWS:
+        checksum = size = None
+    elif size == _SIZE_IN_EXTRA:
+        size = _zip64_size(rest[name_size:])
+    return _Header(_name(rest[:name_size]), flags, method, checksum, size, offset + len(fixed) + len(rest))
+
+
+def _exactly(source: Source, offset: int, count: int) -> bytes:
+    if len(data := source.read(offset, count)) < count:
+        raise Cut
+    return data
+
+
+def _zip64_size(extra: bytes) -> int | None:
+    while len(extra) >= 20:
+        field, length, _, packed_size = struct.unpack_from("<HHQQ", extra)
+        if field == _ZIP64_EXTRA:
+            return int(packed_size)
+        extra = extra[4 + length :]
+    return None
+
+
+def _name(raw: bytes) -> str:
+    """Many tools write UTF-8 without the flag that says so, and some on Windows write backslashes."""
+    try:
+        name = raw.decode()
+    except UnicodeDecodeError:
+        name = raw.decode("cp437")
+    return name.replace("\\", "/") or "unnamed"
+
+
+def _stored_size(source: Source, start: int) -> int:
+    """Stored data ends at the first descriptor that states its own distance from the start."""
+    for end in find(source, _DESCRIPTOR, start):
+        if source.read(end + 8, 4) == struct.pack("<I", (end - start) & 0xFFFFFFFF):
+            return end - start
+    raise Cut
+
+
+def _content(source: Source, header: _Header, limits: Limits) -> _Checked | ItemError:
+    if header.flags & _ENCRYPTED:
+        return ItemError("encrypted", "It is protected by a password; unpack the archive first.")
+    if header.method == _STORED or header.size == 0:
+        return _Checked(Window(source, header.data, header.size or 0), header.checksum)
+    if header.method not in _CODECS:
+        return ItemError("unsupported", f"It is packed by zip method {header.method}; unpack the archive first.")
+    packed, start = (source, header.data) if header.size is None else (Window(source, header.data, header.size), 0)
+    return _Checked(Inflated(packed, _CODECS[header.method], limits, start, lambda _: False), header.checksum)
