@@ -76,7 +76,7 @@ def _gleanery(
 def _with_groups_spread(command: Callable[..., object]) -> Callable[..., None]:
     """The command with each dataclass among its parameters replaced by that class's fields, as Typer needs them."""
     own = inspect.signature(command, eval_str=True).parameters
-    groups = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
+    groups: dict[str, Any] = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
     spread = [each for name, each in own.items() if name not in groups]
     spread += [each for group in groups.values() for each in inspect.signature(group).parameters.values()]
 

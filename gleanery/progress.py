@@ -49,10 +49,8 @@ def step(name: str, count: Callable[[], int] | None = None) -> Iterator[None]:
                 show(line())
 
     with ExitStack() as stack:
-        if _console.is_terminal:
-            ticking = (stack.enter_context(_console.status(line())).update, TERMINAL_SECONDS)
-        else:
-            ticking = (_console.print, LOG_SECONDS)
+        status = stack.enter_context(_console.status(line())) if _console.is_terminal else None
+        ticking = (status.update, TERMINAL_SECONDS) if status else (_console.print, LOG_SECONDS)
         _open_steps.append(name)
         stack.callback(_open_steps.pop)
         stack.callback(ended.set)

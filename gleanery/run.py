@@ -131,7 +131,7 @@ class Run:
         """Stage those of these tables that the earlier result holds, as they are, unless they are staged already."""
         for name in names:
             if self.earlier and self.earlier.has(name) and not self._release.holds(name):
-                self._release.carry_over(name)
+                self._release.copy_table(name, self.earlier.parts(name))
 
     def add_errors(self, errors: DataFrame) -> None:
         """Rows for `errors`, beside those of the sources that gave no item."""
@@ -150,7 +150,8 @@ class Run:
         frames = dict(tables or {})
         if self._stock:
             self._stock.accounts.check(self._stock.policy.max_error_rate)
-            frames[LEDGER] = ledger = self._stock.ledger
+            self._release.copy_table(LEDGER.name, self._stock.ledger_parts)
+            ledger = self._stock.ledger
             self.add_errors(failures(ledger.where(~is_item() & (ledger.outcome == Outcome.FAILED.value)), "read"))
         if self._errors:
             frames[ERRORS] = reduce(lambda first, second: first.unionByName(second), self._errors)

@@ -18,6 +18,8 @@ from gleanery.udfs.item import Item
 from gleanery.udfs.limits import Limits
 from gleanery.udfs.sandbox import sandboxed
 
+KEYS = ("group", "id")
+
 
 class Visit(NamedTuple):
     item: Item
@@ -59,6 +61,12 @@ class Corpus(Protocol):
 
     def extract(self, extractor: Extractor) -> DataFrame:
         """One row an item: the columns of OUTCOMES, then the extractor's own. Parsing runs in the sandbox."""
+
+
+def keys_and_arguments(chosen: DataFrame) -> tuple[list[str], tuple[str, ...]]:
+    """The columns of a frame given to `Corpus.only`: those that name items, and the others."""
+    columns = chosen.columns
+    return [name for name in columns if name in KEYS], tuple(name for name in columns if name not in KEYS)
 
 
 def failures(outcomes: DataFrame, stage: str) -> DataFrame:

@@ -1,11 +1,21 @@
 """Federate the known values of each attribute, and clean them as the paper does."""
 
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
+from gleanery.jobs.corpus import Corpus, Extractor
 from gleanery.jobs.frames import conform
-from gleanery.schemas.dictionaries import DICTIONARIES, Reason
+from gleanery.schemas.dictionaries import DICTIONARIES, MARKUP, VALUES, Reason
+from gleanery.udfs.dictionaries.markup.paths import markup_values
 from gleanery.udfs.dictionaries.value_types import PATTERNS, SHORT_TEXT_LENGTH, ValueType
+from gleanery.udfs.item import Item
+
+MARKUP_SOURCE = "markup:"
+EXAMPLES = 3
 
 # What Python's `str.split` takes for whitespace, so that values are spelt as the text of pages is.
 _WHITESPACE = r"[\p{IsWhite_Space}\x1c-\x1f]+"
@@ -22,12 +32,36 @@ def build_dictionaries(values: DataFrame, concept: str) -> DataFrame:
     return conform(judged.withColumns({"concept": F.lit(concept), "kept": F.col("reason").isNull()}), DICTIONARIES)
 
 
+def harvest_markup(corpus: Corpus, paths: Mapping[str, Sequence[str]]) -> DataFrame:
+    """The outcome of each page, with the `values` that its markup has at each attribute's paths."""
+    return corpus.extract(Extractor(f"markup 1 {dict(paths)}", MARKUP, partial(_marked_up, paths)))
+
+
+def harvested_values(outcomes: DataFrame) -> DataFrame:
+    found = outcomes.select(F.inline("values"))
+    return conform(found.withColumn("source", F.concat(F.lit(MARKUP_SOURCE), "path")), VALUES)
+
+
+def tally(dictionaries: DataFrame) -> DataFrame:
+    """One row an attribute, reason and type: how many `values`, how many `from_markup`, and a few `examples`."""
+    drawn = [F.min_by("value", F.xxhash64("value", F.lit(draw))) for draw in range(EXAMPLES)]
+    return dictionaries.groupBy("attribute", "reason", "type").agg(
+        F.count("*").alias("values"),
+        F.count_if(F.col("source").contains(MARKUP_SOURCE)).alias("from_markup"),
+        F.array_distinct(F.array(*drawn)).alias("examples"),
+    )
+
+
 def type_of(value: Column) -> Column:
     """`value_type`, for a column."""
     kind = F.when(F.length(value) > SHORT_TEXT_LENGTH, ValueType.LONG_TEXT.value)
     for name, pattern in PATTERNS.items():
         kind = kind.when(value.rlike(rf"\A{pattern}\z"), name.value)
     return kind.otherwise(ValueType.SHORT_TEXT.value)
+
+
+def _marked_up(paths: Mapping[str, Sequence[str]], page: Item, _: object) -> dict[str, Any]:
+    return {"values": markup_values(page.content, page.charset, paths)}
 
 
 def _federate(values: DataFrame) -> DataFrame:
@@ -48,3 +82,9 @@ def _majority_types(entries: DataFrame) -> DataFrame:
         for rank, kind in enumerate(ValueType)
     ]
     return entries.groupBy("attribute").agg(F.greatest(*tallies)["type"].alias("majority"))
+
+
+if __name__ == "__main__":
+    from gleanery.cli import main
+
+    main("dictionaries")

@@ -7,7 +7,7 @@ from typing import Any
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from gleanery.jobs.corpus import Extractor, Visit
+from gleanery.jobs.corpus import Extractor, Visit, keys_and_arguments
 from gleanery.jobs.frames import conform, map_rows
 from gleanery.schemas.corpus import DOCUMENTS, ITEMS, OUTCOMES, PAGES, Standing
 from gleanery.schemas.table import Row, Table, table
@@ -42,8 +42,7 @@ class FrameCorpus:
         return conform(self.rows.withColumn("size", F.length("content")), ITEMS)
 
     def only(self, chosen: DataFrame) -> "FrameCorpus":
-        keys = [name for name in ("group", "id") if name in chosen.columns]
-        extra = tuple(name for name in chosen.columns if name not in keys)
+        keys, extra = keys_and_arguments(chosen)
         rows = self.rows.join(F.broadcast(chosen), keys, "inner")
         return replace(self, rows=rows, arguments=self.arguments + extra)
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import pyarrow as pa
 import pyspark
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
-from pyspark.sql.types import StructType
+from pyspark.sql.types import StructField, StructType
 
 from gleanery.schemas.table import Row, Table
 
@@ -16,6 +16,10 @@ from gleanery.schemas.table import Row, Table
 UNPACKED_ROWS = 256
 # Spark's own default, for platforms that set the number of partitions to "auto".
 SPARKS_PARALLELISM = 200
+
+
+# How a job keeps rows that it uses more than once.
+Keep = Callable[[Table, DataFrame], DataFrame]
 
 
 def spark_schema(table: Table) -> StructType:
@@ -29,7 +33,7 @@ def frame_of(spark: SparkSession, table: Table, rows: Sequence[Row]) -> DataFram
 
 def arrow_frame(spark: SparkSession, table: Table, rows: pa.Table) -> DataFrame:
     if pyspark.__version__.startswith("3."):
-        return spark.createDataFrame(rows.to_pylist(), spark_schema(table))  # type: ignore[type-var]
+        return spark.createDataFrame(rows.to_pylist(), spark_schema(table))
     # From Arrow the JVM holds the rows itself, and needs no Python worker to read them.
     whole = rows.combine_chunks().to_batches() or [table.batch([])]
     return spark.createDataFrame(pa.Table.from_batches(whole), spark_schema(table))
@@ -43,13 +47,14 @@ def parallelism(spark: SparkSession) -> int:
 
 def conform(frame: DataFrame, table: Table) -> DataFrame:
     """Exactly the table's columns, in its order and types. Those that the frame lacks are null."""
-    present = set(frame.columns)
-    return frame.select(
-        *(
-            (F.col(field.name) if field.name in present else F.lit(None)).cast(field.dataType).alias(field.name)
-            for field in spark_schema(table)
-        )
-    )
+    present = {field.name: field.dataType for field in frame.schema}
+
+    def column(field: StructField) -> Column | str:
+        if present.get(field.name) == field.dataType:
+            return field.name  # each expression costs many calls to the JVM
+        return (F.col(field.name) if field.name in present else F.lit(None)).cast(field.dataType).alias(field.name)
+
+    return frame.select(*map(column, spark_schema(table)))
 
 
 def map_rows(frame: DataFrame, work: Callable[[Iterator[dict[str, Any]]], Iterable[Row]], table: Table) -> DataFrame:
@@ -65,3 +70,8 @@ def _unpack(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
     for batch in batches:
         for start in range(0, batch.num_rows, UNPACKED_ROWS):
             yield from batch.slice(start, UNPACKED_ROWS).to_pylist()
+
+
+def cached(table: Table, frame: DataFrame) -> DataFrame:
+    """The `Keep` for a job that has no folder to write in."""
+    return conform(frame, table).persist()

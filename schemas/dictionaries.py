@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+import pyarrow as pa
+
 from gleanery.schemas.table import FLAG, TEXT, table
 
 
@@ -12,7 +14,13 @@ class Reason(StrEnum):
     SHARED = "shared"
 
 
-# What the sources give, before it is cleaned: values may repeat.
+# What one source gives.
+FETCHED = table("fetched", value=TEXT)
+
+# What one page's markup gives.
+MARKUP = table("markup", values=pa.list_(table("found", attribute=TEXT, path=TEXT, value=TEXT).struct))
+
+# What all the sources give, before it is cleaned: values may repeat.
 VALUES = table("values", attribute=TEXT, value=TEXT, source=TEXT)
 
 # One row a distinct value of an attribute. `source` names all its sources, in order and joined by "; ".

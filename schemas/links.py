@@ -1,5 +1,7 @@
 """The tables of the links job."""
 
+from enum import StrEnum
+
 import pyarrow as pa
 
 from gleanery.schemas.table import COUNT, FLAG, INTEGER, NUMBER, TEXT, table
@@ -31,8 +33,17 @@ LINKS = table(
     format=TEXT,
 )
 
-# One row a document, with links or without. `status` is `read`, `no_text` (a scan or an unreadable text layer) or
-# `failed`. `date` is null unless the month is known, and is the month's first day unless the day is.
+
+class Status(StrEnum):
+    """How the best of a document's files fared."""
+
+    READ = "read"
+    NO_TEXT = "no_text"  # a scan, or an unreadable text layer
+    FAILED = "failed"
+
+
+# One row a document, with links or without.
+# `date` is null unless the month is known, and is the month's first day unless the day is.
 PAPERS = table(
     "papers",
     collection=TEXT,
@@ -72,6 +83,48 @@ _MEASURES = {
 # The paper's Table 1: one row a collection, and one for `all`. `subjects` lists the commonest, commonest first.
 STATS = table("stats", collection=TEXT, **_MEASURES, subjects=TEXTS)
 
-# The same within each collection and `all`, by `dimension`: year, subject, category or domain (the top ones only).
-# `value` is null for an unknown year or subject. For a category or domain, `documents` is the whole collection's.
+
+class Dimension(StrEnum):
+    YEAR = "year"
+    SUBJECT = "subject"
+    CATEGORY = "category"
+    REPAIR = "repair"
+    DOMAIN = "domain"  # the top ones only
+
+
+# The same within each collection and `all`, for each value of each dimension. `value` is null for an unknown year or
+# subject. For the other dimensions, `documents` is the whole collection's.
 BREAKDOWNS = table("breakdowns", collection=TEXT, dimension=TEXT, value=TEXT, **_MEASURES)
+
+# The rest is not published.
+
+DETAILS = table("details", date=DAY, year=INTEGER, subject=TEXT, title=TEXT, doi=TEXT)
+
+_FOUND = table(
+    "found", url=TEXT, as_printed=TEXT, page=INTEGER, source=TEXT, repairs=TEXTS, confidence=NUMBER, sentence=TEXT
+)
+
+# What parsing gives for one file. `declared` is what the file says of itself.
+FINDINGS = table(
+    "findings",
+    links=pa.list_(_FOUND.struct),
+    pages=INTEGER,
+    text_layer=TEXT,
+    failed_pages=pa.list_(INTEGER),
+    declared=DETAILS.struct,
+)
+
+# A row of a metadata file. `key` is the document that it names, and `problem` says what in it could not be used.
+METADATA = table(
+    "metadata",
+    source_path=TEXT,
+    row=COUNT,
+    collection=TEXT,
+    doc_id=TEXT,
+    key=TEXT,
+    details=DETAILS.struct,
+    problem=TEXT,
+)
+
+# A row of `papers` with its rows of `links`.
+LINKED_PAPERS = table("linked_papers", **PAPERS.types, rows=pa.list_(LINKS.struct))

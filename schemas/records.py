@@ -60,15 +60,19 @@ RECORDS = table(
 
 PAGE_NODES = table("page_nodes", nodes=pa.list_(table("node", xpath=TEXT, value=TEXT).struct))
 
-# A node of a page that the paper's method samples, with the page's batch number in each trial.
-SAMPLED_NODES = table("sampled_nodes", site=TEXT, xpath=TEXT, value=TEXT, type=TEXT, batches=pa.list_(INTEGER))
+# A node of a page that the paper's method may sample. `batches` holds the page's batch in each trial, and `pool` is
+# the number of the site's pages that were dealt into batches.
+SAMPLED_NODES = table("sampled_nodes", site=TEXT, xpath=TEXT, value=TEXT, batches=pa.list_(INTEGER), pool=COUNT)
+
+SITES = table("sites", group=TEXT)
+
+# The rules that travel with each page of a site.
+SITE_LAYOUTS = table("site_layouts", **SITES.types, layouts=TEXT)
 
 # What applying a site's wrappers gives for one page.
 PAGE_VALUES = table(
-    "page_values",
-    content_digest=COUNT,
-    found=pa.list_(table("found", attribute=TEXT, values=pa.list_(TEXT), shape=TEXT).struct),
+    "page_values", found=pa.list_(table("found", attribute=TEXT, values=pa.list_(TEXT), shape=TEXT).struct)
 )
 
-# The pages that have had their say on whether a site was redesigned.
-CHECKED_PAGES = table("_checked", site=TEXT, page_id=TEXT, content_digest=COUNT)
+# Pages on which a wrapper fell short, and which the next run counts as new again when it looks for a redesign.
+WATCHED = table("_watched", site=TEXT, page_id=TEXT)

@@ -53,3 +53,6 @@ LEDGER = table(
     inventory_part=TEXT,
     parsed_part=TEXT,
 )
+
+# The ledger before parsing, with what it takes to find each item.
+ENTRIES = table("entries", **LEDGER.types, piece=_PIECE.struct, position=COUNT, chunk=COUNT)

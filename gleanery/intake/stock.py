@@ -1,7 +1,6 @@
 """A run's stock of items: it surveys what is new, parses what no earlier run has, and accounts for everything."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
@@ -17,8 +16,8 @@ from gleanery.jobs.frames import conform, map_rows, parallelism
 from gleanery.jobs.ledger import is_gone, is_item, settle
 from gleanery.progress import step
 from gleanery.schemas.corpus import OUTCOMES
-from gleanery.schemas.state import INVENTORY, LEDGER, LISTING, PARSED, Outcome
-from gleanery.schemas.table import TEXT, table
+from gleanery.schemas.state import ENTRIES, INVENTORY, LEDGER, LISTING, PARSED, Outcome
+from gleanery.schemas.table import TEXT, Table, table
 from gleanery.store.parts import Part, list_parts, remove_parts
 from gleanery.store.result import Result
 from gleanery.store.workspace import Workspace
@@ -35,12 +34,6 @@ ITEM_COST_BYTES = 20_000
 _NOTHING = table("nothing", nothing=TEXT)
 
 
-@dataclass(frozen=True)
-class _Extraction:
-    ledger: DataFrame
-    accounts: Accounts
-
-
 class Stock:
     def __init__(self, workspace: Workspace, listing: Listing, earlier: Result | None, partitions: int | None) -> None:
         self.reading, self.policy = listing.reading, listing.policy
@@ -53,22 +46,13 @@ class Stock:
             listed = self._listed(listing)
             past = earlier.frame(workspace.spark, LEDGER) if earlier and earlier.has(LEDGER.name) else None
             whole = listed.limit(0) if self.policy.limit else listed
-            self._entries = settle(self._survey(listed, listing), past, whole, self.policy.prune).persist()
-            self._surveyed = Accounts.of(self._entries)
-        self._last = _Extraction(self._entries, self._surveyed)
+            entries = settle(self._survey(listed, listing), past, whole, self.policy.prune)
+            self._record(ENTRIES, entries)
+        self._entries, self._surveyed = self.ledger, self.accounts
 
     @property
     def items(self) -> DataFrame:
         return self._entries.where(is_item() & ~is_gone())
-
-    @property
-    def ledger(self) -> DataFrame:
-        """As of the last extraction."""
-        return self._last.ledger
-
-    @property
-    def accounts(self) -> Accounts:
-        return self._last.accounts
 
     @property
     def parsed_now(self) -> int:
@@ -77,7 +61,7 @@ class Stock:
     def in_reading_order(self, rows: DataFrame) -> DataFrame:
         """Items spread over tasks by their inflated size, and within a task in the order of their files."""
         tasks = self._tasks(self._surveyed.size, self._surveyed.done)
-        ordered = rows.repartition(tasks, "chunk").sortWithinPartitions("fingerprint", "position")
+        ordered = rows.repartition(tasks, "chunk").sortWithinPartitions("piece", "position")
         return ordered.select(
             [name for name in ("piece", "position", "digest", "size", "task", "args") if name in rows.columns]
         )
@@ -85,8 +69,10 @@ class Stock:
     def parse(self, rows: DataFrame, arguments: Sequence[str], extractor: Extractor) -> DataFrame:
         """Parse the items that have no stored result. Gives their outcomes and the history's, part by part."""
         reading, folder, run = self.reading, self.parsed_folder, self._workspace.run
-        given = [F.lit(f"{self.generation} {extractor.version}"), "group", "id", "format", "digest"]
-        tasks = rows.withColumn("task", F.md5(F.to_json(F.struct(*given, *(["args"] if arguments else [])))))
+        given = F.struct("group", "id", "format", "digest", *(["args"] if arguments else []))
+        tasks = rows.withColumn(
+            "task", F.md5(F.concat(F.lit(f"{self.generation} {extractor.version}"), F.to_json(given)))
+        )
         stored = list_parts(folder)
         waiting = tasks.join(self._results(stored), "task", "left_anti") if stored else tasks
         before = self.parsed_now
@@ -95,20 +81,25 @@ class Stock:
                 self.in_reading_order(waiting), lambda chosen: parse(chosen, reading, arguments, extractor, folder, run)
             )
             others = self._entries.where(~is_item() | is_gone())
-            ledger = conform(self._with_results(tasks), LEDGER).unionByName(conform(others, LEDGER)).persist()
-            self._last = _Extraction(ledger, Accounts.of(ledger))
-        located = ledger.where(is_item()).select(*OUTCOMES.columns, "task", "parsed_part")
+            self._record(LEDGER, conform(self._with_results(tasks), LEDGER).unionByName(conform(others, LEDGER)))
+        located = self.ledger.where(is_item()).select(*OUTCOMES.columns, "task", "parsed_part")
         spread = located.repartition(self._tasks(0, self.accounts.done + self.accounts.kept, per_core=1), "parsed_part")
         return spread.sortWithinPartitions("parsed_part")
 
     def discard_unused(self, published: Result) -> None:
         """Remove the parts of the state to which no row of the published ledger refers."""
         folders = {"inventory_part": self._inventory_folder, "parsed_part": self.parsed_folder}
-        needed = set()
+        needed: set[str] = set()
         for batch in published.dataset(LEDGER.name).to_batches(columns=list(folders)):
-            needed.update(name for column in batch.columns for name in column.unique().to_pylist())
+            needed.update(name for column in batch.columns for name in column.unique().to_pylist() if name)
         for folder in folders.values():
             remove_parts(folder, but=needed)
+
+    def _record(self, columns: Table, ledger: DataFrame) -> None:
+        """The ledger and the accounts are those of the survey at first, and then of the last extraction."""
+        self.ledger_parts = self._workspace.save(columns, ledger)
+        self.ledger = self._workspace.read(self.ledger_parts, columns)
+        self.accounts = Accounts.of(self.ledger)
 
     def _listed(self, listing: Listing) -> DataFrame:
         # A survey that --limit cuts short must not pass for a whole one later.

@@ -8,13 +8,11 @@ from pyspark.sql import functions as F
 
 from gleanery.intake.parsing import gather, visits
 from gleanery.intake.stock import Stock
-from gleanery.jobs.corpus import Extractor, Visit
+from gleanery.jobs.corpus import Extractor, Visit, keys_and_arguments
 from gleanery.jobs.frames import conform, map_rows, spark_schema
 from gleanery.schemas.corpus import ITEMS, OUTCOMES
 from gleanery.schemas.table import Row, Table, table
 from gleanery.udfs.limits import Limits
-
-_KEYS = ("group", "id")
 
 
 @dataclass(frozen=True)
@@ -32,8 +30,7 @@ class StoredCorpus:
         return self.stock.reading.limits
 
     def only(self, chosen: DataFrame) -> "StoredCorpus":
-        keys = [name for name in _KEYS if name in chosen.columns]
-        extra = tuple(name for name in chosen.columns if name not in keys)
+        keys, extra = keys_and_arguments(chosen)
         if not extra:
             return replace(self, rows=self.rows.join(chosen, keys, "left_semi"))
         joined = self.rows.join(chosen.select(*keys, F.struct(*extra).alias("more")), keys, "inner")

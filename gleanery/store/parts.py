@@ -3,7 +3,7 @@
 import re
 import secrets
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple, Self
 
@@ -49,7 +49,7 @@ def list_parts(folder: str, run: str | None = None) -> list[Part]:
     ]
 
 
-def remove_parts(folder: str, but: Collection[str] = ()) -> None:
+def remove_parts(folder: str, but: Container[str] = ()) -> None:
     """Other files stay."""
     for name in files.below(folder):
         if is_part(name) and name not in but:

@@ -48,12 +48,11 @@ class Release:
         files.write(f"{self._folder}/{name}", content)
         self._digests[name] = _digest(content)
 
-    def carry_over(self, name: str) -> None:
-        """Take a table of the earlier result as it is."""
-        assert self._earlier
-        for part in self._earlier.parts(name):
+    def copy_table(self, name: str, parts: Sequence[Part]) -> None:
+        """Take parts that lie elsewhere in the result folder."""
+        for part in parts:
             files.copy(part.place, f"{self._folder}/{name}/{part.name}")
-        self._tables[name] = self._earlier.manifest["tables"][name]
+        self._tables[name] = {part.name: part.rows for part in sorted(parts)}
 
     def staged(self, details: Mapping[str, Any]) -> Result:
         """What would be published now."""

@@ -7,7 +7,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
 from gleanery.schemas.table import Table
-from gleanery.store.frames import FILE_ROWS, read_frame
+from gleanery.store.frames import FILE_ROWS, Delivery, read_frame, write_frames
 from gleanery.store.parts import Part, write_parts
 from gleanery.store.result import STATE
 
@@ -25,6 +25,15 @@ class Workspace:
 
     def read(self, parts: Sequence[Part], table: Table) -> DataFrame:
         return read_frame(self.spark, parts, table)
+
+    def save(self, table: Table, frame: DataFrame) -> list[Part]:
+        """Compute a frame now, into scratch."""
+        folder = f"{self.out}/{SCRATCH}"
+        return write_frames(self.run, {folder: Delivery(table, frame)})[folder]
+
+    def keep(self, table: Table, frame: DataFrame) -> DataFrame:
+        """The same rows, computed once. Unlike a cached frame it has no long plan behind it, and outlives executors."""
+        return self.read(self.save(table, frame), table)
 
     def hold(self, table: Table, batches: Iterable[pa.RecordBatch]) -> DataFrame:
         """A frame of rows that the driver makes, however many: they stream through files."""

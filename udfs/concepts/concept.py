@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
+from gleanery.udfs.concepts.query import Select
 from gleanery.udfs.location import is_local, location
 
 _IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]+')
 _MARKUP_PATH = re.compile(r"[\w-]+(?:\.[\w-]+)+")
-_VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
 def _one_or_many(given: Any) -> Any:
@@ -38,7 +38,7 @@ def _endpoint(url: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not _IRI.fullmatch(url):
         raise ValueError("must be an http or https URL")
     if "@" in parts.netloc:
-        raise ValueError("must hold no password, as it is recorded in the result; use the key 'credentials'")
+        raise ValueError("must hold no password, as it is recorded in the result; set GLEANERY_SPARQL_PASSWORD")
     return url
 
 
@@ -48,15 +48,15 @@ def _markup_path(path: str) -> str:
     return path
 
 
-def _variable_prefix(name: str) -> str:
-    if not _VARIABLE_NAME.fullmatch(name):
-        raise ValueError("must be the first part of the names of environment variables, such as LIBRARY")
-    return name
+def _query(query: str) -> str:
+    Select.parse(query)
+    return query
 
 
 Text = Annotated[str, Field(min_length=1)]
 Path = Annotated[Text, AfterValidator(_beside_the_file)]
 Iri = Annotated[str, AfterValidator(_iri)]
+Query = Annotated[str, AfterValidator(_query)]
 Many = BeforeValidator(_one_or_many)
 
 
@@ -64,8 +64,16 @@ class _Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-class ListFile(_Section):
+class _File(_Section):
     path: Path
+
+    @property
+    def name(self) -> str:
+        """The file and its folder: enough to tell sources apart, and the same wherever the concept is moved."""
+        return "/".join(self.path.split("/")[-2:])
+
+
+class ListFile(_File):
     column: Text | None = None
 
     @model_validator(mode="before")
@@ -76,13 +84,16 @@ class ListFile(_Section):
 
 class EndpointQuery(_Section):
     endpoint: Annotated[str, AfterValidator(_endpoint)]
-    query: Text
-    credentials: Annotated[str, AfterValidator(_variable_prefix)] | None = None
+    query: Query
+
+    @property
+    def name(self) -> str:
+        """The endpoint without its parameters, among which may be a key."""
+        return self.endpoint.partition("?")[0]
 
 
-class DumpQuery(_Section):
-    path: Path
-    query: Text
+class DumpQuery(_File):
+    query: Query
 
 
 class Attribute(_Section):

@@ -1,6 +1,8 @@
 """One spelling for each URL, and none for what is malformed."""
 
 import re
+import unicodedata
+from urllib.parse import unquote
 
 from ada_url import URL
 
@@ -16,7 +18,7 @@ _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f\ud800-\udfff]")
 def normalise(address: str) -> str | None:
     """The absolute http, https or ftp URL that an address stands for, or None if it is not one.
 
-    Scheme and host become lower case, a default port goes, and `http://` is added where there is no scheme.
+    Scheme and host become lower case, and `http://` is added where there is no scheme.
     The rest stays as the author wrote it, since only the server knows which spellings are the same.
     """
     address = address.strip()
@@ -33,9 +35,10 @@ def normalise(address: str) -> str | None:
         return None
     if not _HOST.fullmatch(parsed.hostname):
         return None
-    user, at, _ = authority.rpartition("@")
+    user, at, host = authority.rpartition("@")
+    host = unicodedata.normalize("NFKC", unquote(host)).lower().removesuffix(":")
     rest = _UNPRINTABLE.sub(_percent_encoded, parts["rest"])
-    return f"{scheme}://{user}{at}{parsed.host}{rest}"
+    return f"{scheme}://{user}{at}{host}{rest}"
 
 
 def _percent_encoded(match: re.Match[str]) -> str:

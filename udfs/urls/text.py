@@ -2,11 +2,39 @@
 
 import re
 
-from gleanery.udfs.urls.link import Link, Source
-from gleanery.udfs.urls.normalise import normalise
+from gleanery.udfs.urls.link import Link
+from gleanery.udfs.urls.reader import Reader
+from gleanery.udfs.urls.sheet import Gap, Layout, Sheet, Step, Word
+
+# Text is wrapped at 60 to 132 columns. A longer line was not wrapped at all.
+_WIDEST_WRAP = 200
+_OTHER_LINE_ENDS = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
+# Where a soft hyphen does not end a line it is invisible, unlike in a PDF.
+_SOFT_HYPHEN = re.compile("\u00ad(?:\n(?=\\w))?")
 
 
 def links_in_text(text: str, identifiers: bool = False) -> list[Link]:
-    """Every URL in the text, in order. With `identifiers`, also `doi:` and `arXiv:` strings."""
-    printed = (found.rstrip(".,;:)") for found in re.findall(r"(?:https?://|ftp://|www\.)[^\s<>\"{}]+", text))
-    return [Link(url, address, None, Source.TEXT) for address in printed if (url := normalise(address))]
+    """Every URL in the text, in order. With `identifiers`, also `doi:` and `arXiv:` strings.
+
+    A URL may be wrapped over several lines, but never runs past a blank one.
+    """
+    sheet = _PlainText(_SOFT_HYPHEN.sub("", _OTHER_LINE_ENDS.sub("\n", text)))
+    return [reading.link() for reading in Reader(identifiers).read(sheet)]
+
+
+class _PlainText(Sheet):
+    def steps(self, word: Word) -> list[Step]:
+        following = self.word_after(word.end)
+        gap = self.text[word.end : following.start]
+        breaks = gap.count("\n") + word.text.endswith("\ufffe")
+        if not following.text or breaks > 1 or not (breaks or gap == " "):
+            return []
+        return [Step(following, Gap.LINE if breaks else Gap.SPACE)]
+
+    def layout(self, first: Word, last: Word, step: Step) -> Layout:
+        if step.gap is Gap.SPACE:
+            return Layout(after_ligature="\ufb00" <= last.text[-1] <= "\ufb06")
+        *above, line = self.text[max(last.end - 2 * _WIDEST_WRAP, 0) : last.end].split("\n")
+        below = self.text[step.word.start : step.word.start + _WIDEST_WRAP].partition("\n")[0]
+        width = max(map(len, (*above[-1:], below)))
+        return Layout(room_left=len(line) + len(step.word.text) < width or len(line) > _WIDEST_WRAP)

@@ -1,0 +1,112 @@
+"""`gleanery links`: the URLs that papers reference, and statistics of them."""
+
+from typing import Annotated
+
+import pyarrow.compute as pc
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from typer import Option
+
+from gleanery.commands.options import ENGINE, INTAKE, Engine, Intake, Out, Sources
+from gleanery.jobs.links import LinkSettings, find_links
+from gleanery.jobs.metadata import STAGE as METADATA_STAGE
+from gleanery.progress import plain, warn
+from gleanery.report.page import render_report
+from gleanery.run import REPORT, running
+from gleanery.schemas.audit import PUBLISHED as AUDIT_TABLES
+from gleanery.schemas.corpus import ERRORS
+from gleanery.schemas.links import ALL, BREAKDOWNS, LINKS, METADATA, PAPERS, STATS
+from gleanery.store.result import Result
+from gleanery.udfs.categories import load_categories
+from gleanery.udfs.documents.metadata import Metadata
+from gleanery.udfs.item import Kind
+from gleanery.udfs.location import location
+from gleanery.udfs.pdf.links import Method
+
+# The largest ones, so that the summary fits a screen.
+COLLECTIONS_SHOWN = 15
+
+
+def links(
+    sources: Sources,
+    out: Out,
+    method: Annotated[Method, Option(help="`paper` reads PDFs by the published method, for comparison.")] = "default",
+    metadata: Annotated[
+        str | None,
+        Option(
+            metavar="FILE", help="CSV, JSON Lines or Parquet with doc_id and any of date, year, subject, title, doi."
+        ),
+    ] = None,
+    identifiers: Annotated[bool, Option("--identifiers", help="Take doi: and arXiv: strings as links too.")] = False,
+    categories: Annotated[str | None, Option(metavar="FILE", help="Your own link categories, in TOML.")] = None,
+    intake: Intake = INTAKE,
+    engine: Engine = ENGINE,
+) -> None:
+    """Find the URLs that papers reference, and count them by collection, year, subject and category.
+
+    Example: gleanery links papers/ --metadata catalogue.csv --out out/links
+    """
+    metadata, categories = metadata and location(metadata), categories and location(categories)
+    settings = LinkSettings(method, identifiers, load_categories(categories))
+    catalogue = Metadata.check(metadata) if metadata else None
+    listing = intake.find(sources, out, Kind.DOCUMENTS)
+    with running("links", out, engine.cluster) as run:
+        corpus = run.corpus(listing)
+        listed = run.workspace.hold(METADATA, METADATA.batches(catalogue.rows())) if catalogue else None
+        found = find_links(corpus, settings, listed)
+        run.add_errors(found.errors)
+        # An audit takes hours, and holds for the URLs that it covered.
+        run.carry_over(table.name for table in AUDIT_TABLES)
+        details = {key: value for key, value in run.earlier.manifest.items() if key == "audit"} if run.earlier else {}
+        details["settings"] = {
+            "method": method,
+            "identifiers": identifiers,
+            "metadata": metadata,
+            "categories": categories,
+        }
+        tables = {LINKS: found.links, PAPERS: found.papers, STATS: found.stats, BREAKDOWNS: found.breakdowns}
+        result = run.publish(details, render_report, tables)
+    _warn_of_metadata(result)
+    _print_summary(result, out)
+
+
+def _warn_of_metadata(result: Result) -> None:
+    errors, is_metadata = result.dataset(ERRORS.name), pc.field("stage") == METADATA_STAGE
+    if count := errors.count_rows(filter=is_metadata):
+        [first] = errors.head(1, filter=is_metadata).to_pylist()
+        warn(f"`errors` lists {count:,} of the metadata's rows, such as {first['id']!r}. {first['message']}")
+
+
+def _print_summary(result: Result, out: str) -> None:
+    rows = result.dataset(STATS.name).to_table().sort_by([("documents", "descending"), ("collection", "ascending")])
+    [total] = rows.filter(pc.field("collection") == ALL).to_pylist()
+    collections = rows.filter(pc.field("collection") != ALL)
+    table = Table("collection", box=box.SIMPLE_HEAD)
+    for heading in ("documents", "with web\nreferences", "web\nreferences", "with any\nlink", "all\nlinks"):
+        table.add_column(heading, justify="right")
+    shown = sorted(collections.slice(0, COLLECTIONS_SHOWN).to_pylist(), key=lambda row: row["collection"])
+    for row in [*shown, total] if len(shown) > 1 else shown:
+        table.add_row(
+            plain(row["collection"]),
+            f"{row['documents']:,}",
+            _percent(row["share_with_web_references"]),
+            f"{row['web_references']:,}",
+            _percent(row["share_with_links"]),
+            f"{row['links']:,}",
+            style="bold" if row is total else None,
+        )
+    console = Console(highlight=False)
+    console.print(table)
+    lines = [
+        f"Smaller collections, which `stats` lists: {hidden:,}." if (hidden := len(collections) - len(shown)) else "",
+        f"Not counted, as they could not be read: {unread:,}; see `errors`."
+        if (unread := total["unread_documents"])
+        else "",
+        f"The tables are in {out}; open {out.rstrip('/')}/{REPORT} for charts.",
+    ]
+    console.print(plain("\n".join(filter(None, lines))), soft_wrap=True)
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"

@@ -1,0 +1,127 @@
+"""Two kinds of chart, as inline SVG. leather scales and draws them; the style sheet gives colours and fonts."""
+
+import math
+import xml.etree.ElementTree as ET
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import leather
+from markupsafe import Markup
+
+from gleanery.report.text import clipped, number, percent
+
+# About a phone's width, so that labels are legible there without zooming.
+WIDTH = 400
+BAR_HEIGHT = 26
+COLUMNS_HEIGHT = 170
+MOST_BARS = 15
+MOST_COLUMNS = 30
+MOST_YEAR_LABELS = 6
+LONGEST_LABEL = 26
+# At the style sheet's font size. leather's own estimate is for a wide fixed-pitch font.
+LETTER_WIDTH = 6.2
+# The longest bar leaves this share of the width for its figure.
+ROOM_FOR_FIGURE = 0.28
+
+
+class Bar(NamedTuple):
+    label: str
+    size: float
+
+
+class YearShare(NamedTuple):
+    year: int
+    part: int
+    whole: int
+
+
+def bars(data: Sequence[Bar], description: str, as_shares: bool = False) -> Markup:
+    """One labelled bar for each of the first few, in the order given."""
+    data = data[:MOST_BARS]
+    if not data:
+        return Markup()
+    figure = percent if as_shares else number
+    # leather draws upwards, and tells bars apart by their label, which clipping could make alike.
+    rows = [(bar.size, str(place), bar) for place, bar in reversed(list(enumerate(data)))]
+    longest = 1 if as_shares else max(1, *(bar.size for bar in data))
+    chart = leather.Chart()
+    chart.add_x_scale(0, longest / (1 - ROOM_FOR_FIGURE))
+    chart.add_x_axis(ticks=[0], tick_formatter=lambda *_: "")
+    chart.set_y_axis(_LabelAxis(tick_formatter=lambda place, *_: clipped(data[int(place)].label, LONGEST_LABEL)))
+    chart.add_series(leather.Series(rows), leather.Bars("currentColor"))
+    drawing = chart.to_svg_group(WIDTH, height := len(data) * BAR_HEIGHT + 62)
+    series = _series(drawing)
+    for rectangle, (_, _, bar) in zip(list(series), rows, strict=True):
+        _explain(rectangle, f"{clipped(bar.label)}: {figure(bar.size)}")
+        series.append(_figure_beside(rectangle, figure(bar.size)))
+    return _inline(drawing, "bars", description, top=18, bottom=height - 40)
+
+
+def shares_by_year(data: Iterable[YearShare], description: str, years: range) -> Markup:
+    """A column for each year, or for each few. A pale full column tells a share of nought from no data."""
+    spans = year_spans(years)
+    parts: Counter[str] = Counter()
+    wholes: Counter[str] = Counter()
+    for each in data:
+        parts[spans[each.year]] += each.part
+        wholes[spans[each.year]] += each.whole
+    known = [span for span in wholes if wholes[span]]
+    if not known:
+        return Markup()
+    labels = list(dict.fromkeys(spans.values()))
+    chart = leather.Chart()
+    chart.set_x_scale(leather.Ordinal(labels))
+    chart.add_y_scale(0, 1)
+    chart.add_x_axis(labels[:: math.ceil(len(labels) / MOST_YEAR_LABELS)], lambda span, *_: span.partition("–")[0])
+    chart.set_y_axis(_LabelAxis([0, 0.5, 1], lambda share, *_: percent(share)))
+    chart.add_series(leather.Series([(span, 1) for span in known]), _Columns("currentColor"))
+    chart.add_series(leather.Series([(span, parts[span] / wholes[span]) for span in known]), _Columns("currentColor"))
+    drawing = chart.to_svg_group(WIDTH, COLUMNS_HEIGHT)
+    _series(drawing).set("class", "series pale")
+    for series in drawing.iterfind(".//g[@class]"):
+        for rectangle, span in zip(series.iterfind("rect"), known, strict=False):
+            _explain(rectangle, f"{span}: {parts[span]:,} of {wholes[span]:,}")
+    return _inline(drawing, "columns", description, top=28, bottom=COLUMNS_HEIGHT - 14)
+
+
+def year_spans(years: range) -> dict[int, str]:
+    """The label of each year's column."""
+    width = math.ceil(len(years) / MOST_COLUMNS) or 1
+    spans = (years[start : start + width] for start in range(0, len(years), width))
+    return {year: f"{span[0]}–{span[-1]}" if len(span) > 1 else str(year) for span in spans for year in span}
+
+
+class _LabelAxis(leather.Axis):  # type: ignore[misc]
+    def estimate_label_margin(self, scale: Any, orient: str) -> float:
+        usual = super().estimate_label_margin(scale, orient)
+        return float(usual * LETTER_WIDTH / leather.theme.tick_font_char_width)
+
+
+class _Columns(leather.Columns):  # type: ignore[misc]
+    def legend_to_svg(self, series: Any, palette: Any) -> list[Any]:
+        return []
+
+
+def _series(drawing: ET.Element) -> ET.Element:
+    return next(group for group in drawing.iter("g") if group.get("class", "").startswith("series"))
+
+
+def _explain(shape: ET.Element, tooltip: str) -> None:
+    ET.SubElement(shape, "title").text = tooltip
+
+
+def _figure_beside(bar: ET.Element, figure: str) -> ET.Element:
+    x, y, width, height = (float(bar.attrib[name]) for name in ("x", "y", "width", "height"))
+    label = ET.Element("text", x=str(x + width + 6), y=str(y + height / 2), dy="0.32em")
+    label.text = figure
+    return label
+
+
+def _inline(drawing: ET.Element, kind: str, description: str, top: int, bottom: int) -> Markup:
+    """Cropped to the part between `top` and `bottom`, as leather leaves room for a title and a legend."""
+    drawing.remove(drawing[0])  # the opaque background
+    box = f"8 {top} {WIDTH - 16} {bottom - top}"
+    svg = ET.Element("svg", {"class": kind, "viewBox": box, "role": "img", "aria-label": clipped(description)})
+    svg.append(drawing)
+    return Markup(ET.tostring(svg, encoding="unicode"))

@@ -1,0 +1,54 @@
+"""How values are worded on the page. Whatever came from a page or a paper stays text."""
+
+import re
+
+from markupsafe import Markup
+
+MISSING = "–"
+# Room for any real rule, address or message. A page may hold a value of megabytes, and the report must stay small.
+LONGEST_TEXT = 600
+# Browsers and servers take addresses of this length.
+LONGEST_ADDRESS = 2_000
+
+# Control characters, and those that reverse the direction of text so that an address reads as another.
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_WEB_ADDRESS = re.compile(r"(?:https?|ftp)://\S+", re.IGNORECASE)
+
+
+def shown(value: object) -> object:
+    """Every value passes through here on its way into the page, and is then escaped."""
+    if value is None:
+        return MISSING
+    return clipped(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def clipped(text: str, length: int = LONGEST_TEXT) -> str:
+    return _INVISIBLE.sub("\N{REPLACEMENT CHARACTER}", text if len(text) <= length else text[: length - 1] + "…")
+
+
+def linked(address: str | None) -> object:
+    """A link if it is an http, https or ftp address, and otherwise text."""
+    if address and len(address) <= LONGEST_ADDRESS and _WEB_ADDRESS.fullmatch(address) and address.isprintable():
+        return Markup('<a href="{}" rel="noreferrer nofollow">{}</a>').format(address, clipped(address))
+    return address
+
+
+def number(value: float | None, decimals: int = 0) -> str:
+    return MISSING if value is None else f"{value:,.{decimals}f}"
+
+
+def percent(share: float | None) -> str:
+    """Only all is 100%, and only none is 0%."""
+    if share is None:
+        return MISSING
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def words(code: str | None) -> str:
+    return MISSING if code is None else code.replace("_", " ")

@@ -1,0 +1,107 @@
+"""The capture nearest each citation: asked of a Memento endpoint, or joined from an index."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from gleanery.jobs.frames import conform, map_rows, parallelism
+from gleanery.jobs.journal import Journal
+from gleanery.schemas.audit import LOOKUPS
+from gleanery.schemas.corpus import ERRORS
+from gleanery.schemas.links import DAY
+from gleanery.schemas.table import COUNT, FLAG, INSTANT, TEXT, Row, table
+from gleanery.udfs.audit.cdx import url_key
+from gleanery.udfs.audit.index_files import Stretch, read_stretch
+from gleanery.udfs.audit.memento import Citation, look_up
+from gleanery.udfs.audit.reasons import ArchiveReason, Reason
+from gleanery.udfs.audit.settings import Requests
+from gleanery.udfs.faults import RunError
+
+# What stands in the column `archive` for a capture that came from an index.
+INDEX = "index"
+
+_DAY_SECONDS = 24 * 3600
+_FAULT = {"source_path": TEXT, "kind": TEXT, "message": TEXT}
+_INDEXED = table("indexed", key=TEXT, replay_path=TEXT, moment=INSTANT, usable=FLAG, **_FAULT)
+_KEYED = table("keyed", url=TEXT, cited_on=DAY, key=TEXT)
+_NEAREST = table("nearest", url=TEXT, cited_on=DAY, replay_path=TEXT, moment=INSTANT, usable=FLAG, **_FAULT)
+_DONE = table("done", lookups=COUNT)
+
+
+class Joined(NamedTuple):
+    lookups: DataFrame
+    errors: DataFrame
+
+
+def ask_archive(due: DataFrame, requests: Requests, journal: Journal) -> None:
+    """Look up each `url` and `cited_on`, and save it in `LOOKUPS`. The archive is one host, so one task does it all."""
+    open_writer = journal.writer(LOOKUPS)
+
+    def ask(rows: Iterable[dict[str, Any]]) -> Iterable[Row]:
+        with open_writer() as writer:
+            look_up((Citation(row["url"], [day["cited_on"] for day in row["days"]]) for row in rows), requests, writer.add)
+        return ()
+
+    # What failed before goes last, or it could get the archive given up in every run before the rest is asked.
+    failed_before = F.bool_or(F.col("earlier_reason") != Reason.HOST_GIVEN_UP.value).alias("failed_before")
+    by_url = due.groupBy("url").agg(F.sort_array(F.collect_list(F.struct("cited_on"))).alias("days"), failed_before)
+    map_rows(by_url.repartition(1).sortWithinPartitions("failed_before", "url"), ask, _DONE).collect()
+
+
+def join_index(citations: DataFrame, stretches: Sequence[Stretch], replay: str, journal: Journal) -> Joined:
+    """The same rows from an index, with no request. `replay` is where the indexed captures can be seen."""
+    keyed = map_rows(citations, lambda rows: ({**row, "key": url_key(row["url"])} for row in rows), _KEYED)
+    nearest = journal.hold(_NEAREST, _nearest(keyed, _read_index(citations.sparkSession, stretches)))
+    faults = nearest.where(F.col("kind").isNotNull())
+    for fault in faults.where(F.col("kind") == "corrupt").take(1):
+        raise RunError(
+            f"The index {fault.source_path} cannot be read to its end, so captures would be missed: {fault.message}"
+        )
+    errors = faults.withColumns({"stage": F.lit("audit"), "id": F.col("source_path")})
+    return Joined(_as_lookups(nearest.where(F.col("kind").isNull()), replay), conform(errors, ERRORS))
+
+
+def distance_days(moment: Column, day: Column) -> Column:
+    """From a date to the date of an instant in UTC, whatever the session's time zone."""
+    return (F.floor(F.unix_seconds(moment) / _DAY_SECONDS) - F.unix_date(day)).cast("int")
+
+
+def _read_index(spark: SparkSession, stretches: Sequence[Stretch]) -> DataFrame:
+    tasks = min(len(stretches), 4 * parallelism(spark))
+
+    def read(rows: Iterable[dict[str, Any]]) -> Iterator[Row]:
+        return (line for row in rows for line in read_stretch(stretches[row["id"]]))
+
+    return map_rows(spark.range(0, len(stretches), 1, tasks), read, _INDEXED)
+
+
+def _nearest(keyed: DataFrame, index: DataFrame) -> DataFrame:
+    """One row for each citation, and one for each fault of the index."""
+    joined = keyed.join(index.hint("merge"), "key", "full").where(F.col("url").isNotNull() | F.col("kind").isNotNull())
+    noon = F.unix_date("cited_on").cast("long") * _DAY_SECONDS + _DAY_SECONDS // 2
+    seconds = F.unix_seconds("moment")
+    remoteness = F.coalesce(F.abs(seconds - noon), -seconds)
+    best = F.min(F.struct((~F.col("usable")).alias("unusable"), remoteness.alias("remoteness"), "moment", "replay_path"))
+    grouped = joined.groupBy("url", "cited_on", *_FAULT).agg(best.alias("best"))
+    return grouped.select("*", "best.replay_path", "best.moment", (~F.col("best.unusable")).alias("usable"))
+
+
+def _as_lookups(nearest: DataFrame, replay: str) -> DataFrame:
+    archived = F.coalesce("usable", F.lit(False))
+    reason = (
+        F.when(archived, ArchiveReason.CAPTURED.value)
+        .when(F.col("moment").isNotNull(), ArchiveReason.ERROR_CAPTURE.value)
+        .otherwise(ArchiveReason.NO_CAPTURE.value)
+    )
+    columns = {
+        "archived": archived,
+        "memento_url": F.when(archived, F.concat(F.lit(replay), "replay_path")),
+        "memento_datetime": F.when(archived, F.col("moment")),
+        "archive_reason": reason,
+        "archive": F.lit(INDEX),
+        "looked_up_at": F.lit(datetime.now(UTC)),
+    }
+    return conform(nearest.withColumns(columns), LOOKUPS)

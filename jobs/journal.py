@@ -1,0 +1,24 @@
+"""What the audit needs of a store. A request must not be made twice, so its result is never left to a lazy frame."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from pyspark.sql import DataFrame
+
+from gleanery.schemas.table import Row, Table
+
+
+class Writer(Protocol):
+    def add(self, *rows: Row) -> None: ...
+
+
+class Journal(Protocol):
+    def writer(self, table: Table) -> Callable[[], AbstractContextManager[Writer]]:
+        """A function for executors. What they add to the writer that it opens is saved as it comes, and for good."""
+
+    def read(self, table: Table) -> DataFrame:
+        """All that has been saved so far, in this run and in earlier ones."""
+
+    def hold(self, table: Table, frame: DataFrame) -> DataFrame:
+        """Compute a frame now, once, and keep its rows for the rest of this run."""

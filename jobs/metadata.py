@@ -1,0 +1,55 @@
+"""Which row of a metadata file describes which document, and what is wrong with the others."""
+
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+
+from gleanery.jobs.frames import conform
+from gleanery.schemas.corpus import ERRORS
+
+STAGE = "metadata"
+
+# The ids of a Parquet corpus may keep theirs.
+_EXTENSION = r"(?i)\.(pdf|n?xml|html?|tex|txt)$"
+
+
+def claims(documents: DataFrame, metadata: DataFrame) -> DataFrame:
+    """Each row that names a document, by `group` and `id`. Of a document's rows, the most exact is `chosen`."""
+    names = documents.select("group", "id").distinct()
+    names = names.select("group", "id", F.posexplode(_names(F.col("group"), F.col("id"))).alias("vagueness", "name"))
+    named = names.join(metadata.hint("shuffle_hash"), F.lower("name") == F.lower("key"), "inner")
+    best_first = Window.partitionBy("group", "id").orderBy(F.col("name") != F.col("key"), "vagueness", "row")
+    return named.select("group", "id", "row", "details", (F.row_number().over(best_first) == 1).alias("chosen"))
+
+
+def _names(collection: Column, doc_id: Column) -> Column:
+    """What a row may call a document: its path or its file's name, with or without the collection."""
+    path = F.regexp_replace(doc_id, _EXTENSION, "")
+    file = F.substring_index(path, "/", -1)
+    return F.array_distinct(F.array(F.concat_ws("/", collection, path), path, F.concat_ws("/", collection, file), file))
+
+
+def metadata_errors(metadata: DataFrame, claimed: DataFrame) -> DataFrame:
+    """A row of `errors` for each row that describes no document or several, or has a date that cannot be used."""
+    uses = claimed.groupBy("row").agg(F.count_if("chosen").alias("uses"))
+    faults = {
+        "unmatched": (F.col("uses").isNull(), F.lit("no document has this id, or none in this collection")),
+        "duplicate": (F.col("uses") == 0, F.lit("another row describes the same document, and was used instead")),
+        "ambiguous": (
+            F.col("uses") > 1,
+            F.format_string("it was used for %d documents; give collection and path", "uses"),
+        ),
+        "date": (F.col("problem").isNotNull(), F.col("problem")),
+    }
+    kind, cause = (
+        F.coalesce(*(F.when(found, F.lit(kind)) for kind, (found, _) in faults.items())),
+        F.coalesce(*(F.when(found, cause) for found, cause in faults.values())),
+    )
+    errors = metadata.join(uses.hint("shuffle_hash"), "row", "left").select(
+        F.lit(STAGE).alias("stage"),
+        F.col("collection").alias("group"),
+        F.col("doc_id").alias("id"),
+        "source_path",
+        kind.alias("kind"),
+        F.format_string("Row %d: %s.", "row", cause).alias("message"),
+    )
+    return conform(errors.where(F.col("kind").isNotNull()), ERRORS)

@@ -1,0 +1,123 @@
+"""The records job: learn each site's wrappers, apply them, and relearn a site that was redesigned."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from gleanery.jobs.corpus import Corpus, Extractor, failures
+from gleanery.jobs.drift import mark_new, measure, new_pages
+from gleanery.jobs.frames import conform, frame_of
+from gleanery.jobs.learner import Learner
+from gleanery.schemas.records import PAGE_VALUES, RECORDS, SITE_LAYOUTS, SITES, WATCHED
+from gleanery.udfs.records import upkeep
+from gleanery.udfs.records.layouts import encode_layouts, page_values
+from gleanery.udfs.records.wrapper import Wrapper, by_site
+
+STAGE = "records"
+VALUE_EXTRACTOR = Extractor("values-1", PAGE_VALUES, page_values)
+
+# By site. The driver holds them all: they are a summary, of some hundred bytes each.
+_Wrappers = dict[str, list[Wrapper]]
+
+
+class Harvest(NamedTuple):
+    wrappers: list[Wrapper]
+    records: DataFrame
+    errors: DataFrame
+    watched: DataFrame | None  # for the next run
+    sites: set[str]  # that the corpus holds
+    learnt: set[str]
+    relearnt: set[str]  # after a redesign
+
+
+class _Applied(NamedTuple):
+    outcomes: DataFrame
+    pages: DataFrame
+    measures: dict[str, upkeep.Measures]
+
+
+def learn_and_apply(
+    corpus: Corpus, learner: Learner, inherited: Iterable[Wrapper] = (), watched: DataFrame | None = None
+) -> Harvest:
+    """`inherited` and `watched` are what the last run left. Its wrappers stay for as long as they work."""
+    sites = _sites_of(corpus)
+    wrappers, learnt = _learn_what_is_missing(corpus, sites, learner, by_site(inherited))
+    applied = _apply(corpus, sites, wrappers, watched)
+
+    drifted = {site for site in sites if upkeep.needs_relearning(wrappers[site], applied.measures[site])}
+    grown = {site for site in sites - drifted if upkeep.deserves_another_try(wrappers[site], applied.measures[site])}
+    renewed = _learn_again(corpus, drifted, grown, learner, wrappers, applied)
+    changed = {site for site in renewed if encode_layouts(renewed[site]) != encode_layouts(wrappers[site])}
+    wrappers |= renewed
+    if changed:
+        applied.outcomes.unpersist()
+        applied = _apply(corpus, sites, wrappers, watched)
+    return _harvest(sites, wrappers, applied, drifted)._replace(learnt=learnt | grown, relearnt=changed & drifted)
+
+
+def apply_only(
+    corpus: Corpus, given: Iterable[Wrapper], attributes: Sequence[str], watched: DataFrame | None = None
+) -> Harvest:
+    """Nothing is learnt, so drift is only reported. Each site gets a row for each of the attributes."""
+    sites, wrappers = _sites_of(corpus), by_site(given)
+    for site in sites:
+        gaps = {name: Wrapper(site, name, reason="The given wrappers have no rule for it.") for name in attributes}
+        wrappers[site] = upkeep.filled(wrappers.get(site, ()), gaps)
+    return _harvest(sites, wrappers, _apply(corpus, sites, wrappers, watched))
+
+
+def records_of(outcomes: DataFrame) -> DataFrame:
+    """One row a value."""
+    page = outcomes.select("*", F.inline("found")).withColumnsRenamed({"group": "site", "id": "page_id"})
+    values = page.select("*", F.posexplode("values").alias("index", "value"))
+    return conform(values.withColumn("position", F.col("index") + 1), RECORDS)
+
+
+def _sites_of(corpus: Corpus) -> set[str]:
+    return {row["group"] for row in corpus.items.select("group").distinct().collect()}
+
+
+def _learn_what_is_missing(
+    corpus: Corpus, sites: set[str], learner: Learner, inherited: _Wrappers
+) -> tuple[_Wrappers, set[str]]:
+    """The wrappers of sites that the corpus lacks stay as they are, since they could not be replaced."""
+    kept = {site: upkeep.up_to_date(inherited.get(site, ()), learner.labels, learner.digest) for site in sites}
+    due = {site for site in sites if learner.labels.keys() - {wrapper.attribute for wrapper in kept[site]}}
+    learnt = learner.learn(corpus if due == sites else corpus.only(_frame_of_sites(corpus, due)), due) if due else {}
+    return inherited | kept | {site: upkeep.filled(kept[site], learnt[site]) for site in due}, due
+
+
+def _learn_again(
+    corpus: Corpus, drifted: set[str], grown: set[str], learner: Learner, wrappers: _Wrappers, applied: _Applied
+) -> _Wrappers:
+    """A site that drifted is learnt on its new pages alone, or the old layout would outvote the new one."""
+    if not drifted and not grown:
+        return {}
+    whole = applied.pages.where(F.col("group").isin(list(grown))).select("group", "id")
+    learnt = learner.learn(corpus.only(new_pages(applied.pages, drifted).union(whole).distinct()), drifted | grown)
+    return {site: upkeep.renewed(wrappers[site], learnt[site], applied.measures[site]) for site in learnt}
+
+
+def _apply(corpus: Corpus, sites: set[str], wrappers: _Wrappers, watched: DataFrame | None) -> _Applied:
+    rules = [(site, encode_layouts(wrappers[site])) for site in sorted(sites)]
+    outcomes = corpus.only(frame_of(corpus.items.sparkSession, SITE_LAYOUTS, rules)).extract(VALUE_EXTRACTOR).persist()
+    pages = mark_new(outcomes, watched)
+    return _Applied(outcomes, pages, measure(pages, [wrapper for own in wrappers.values() for wrapper in own]))
+
+
+def _harvest(sites: set[str], wrappers: _Wrappers, applied: _Applied, drifted: Collection[str] = ()) -> Harvest:
+    reviewed = [
+        upkeep.reviewed(wrapper, applied.measures[site][wrapper.attribute], relearnt=site in drifted)
+        for site in sorted(wrappers)
+        for wrapper in wrappers[site]
+    ]
+    doubtful = [site for site, own in by_site(reviewed).items() if upkeep.stays_watched(own, applied.measures[site])]
+    watched = new_pages(applied.pages, doubtful).toDF(*WATCHED.columns) if doubtful else None
+    outcomes = applied.outcomes
+    return Harvest(reviewed, records_of(outcomes), failures(outcomes, STAGE), watched, sites, set(), set())
+
+
+def _frame_of_sites(corpus: Corpus, sites: set[str]) -> DataFrame:
+    return frame_of(corpus.items.sparkSession, SITES, [(site,) for site in sorted(sites)])

@@ -1,0 +1,103 @@
+"""The audit's tables, from one frame that holds each link with what was found out about it."""
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from gleanery.jobs.frames import conform
+from gleanery.jobs.link_stats import collection_label
+from gleanery.schemas.audit import AUDIT, CAPTURES, DEAD_LINKS, ROT, SAVE_NOW, Live
+from gleanery.schemas.links import ALL
+from gleanery.schemas.table import Table
+
+# Enough to find the papers to mend. `links` has them all.
+NAMED_DOCUMENTS = 10
+
+
+def rot_tables(findings: DataFrame, near_days: int) -> dict[Table, DataFrame]:
+    urls = _by_url(findings)
+    live, archived = F.col("live"), F.col("archived")
+    # A capture needs no capture, and nobody needs a placeholder saved.
+    worth_saving = ~F.col("category").isin("archive") & ~F.col("suspect")
+    save_now = urls.where((live == Live.OK.value) & ~archived & worth_saving)
+    tables = {
+        AUDIT: urls,
+        CAPTURES: findings.dropDuplicates(["url", "cited_on"]),
+        ROT: _with_shares(_count(_cells(findings), near_days)),
+        SAVE_NOW: save_now.withColumn("final_url", F.coalesce(F.try_element_at("chain", F.lit(-1)), "url")),
+        DEAD_LINKS: urls.where((live == Live.DEAD.value) & ~F.col("doubtful")),
+    }
+    return {table: conform(frame, table) for table, frame in tables.items()}
+
+
+def _by_url(findings: DataFrame) -> DataFrame:
+    """Each URL as its earliest citation found it. A citation with a capture goes before one whose look-up failed."""
+    uncaptured = ~F.coalesce("archived", F.lit(False))
+    order = F.struct(uncaptured, F.col("cited_on").isNull(), "cited_on", "collection", "doc_id")
+    cited_by = F.slice(F.sort_array(F.collect_list(F.concat_ws("/", "collection", "doc_id"))), 1, NAMED_DOCUMENTS)
+    grouped = findings.groupBy("url").agg(
+        F.min_by(F.struct(*(name for name in findings.columns if name != "url")), order).alias("first"),
+        F.count("doc_id").alias("documents"),
+        cited_by.alias("cited_by"),
+    )
+    return grouped.select("url", "first.*", "documents", "cited_by")
+
+
+def _cells(findings: DataFrame) -> DataFrame:
+    """Each link once for every row of statistics that it counts in."""
+
+    def cell(dimension: str, value: Column) -> Column:
+        return F.struct(F.lit(dimension).alias("dimension"), value.cast("string").alias("value"))
+
+    scopes = F.array_compact(F.array(F.lit("all_links"), F.when(F.col("web_reference"), "web_references")))
+    dimensions = F.array(cell("total", F.lit(None)), cell("year", F.col("year")), cell("category", F.col("category")))
+    return (
+        findings.withColumn("document", F.struct("collection", "doc_id"))
+        .withColumn("scope", F.explode(scopes))
+        .withColumn("collection", F.explode(F.array(collection_label(F.col("collection")), F.lit(ALL))))
+        .select("*", F.inline(dimensions))
+    )
+
+
+def _count(cells: DataFrame, near_days: int) -> DataFrame:
+    def found(*verdicts: Live) -> Column:
+        return F.col("live").isin(*(verdict.value for verdict in verdicts)) & ~F.col("doubtful")
+
+    archived, dead = F.col("archived"), found(Live.DEAD)
+    lost = dead & ~archived
+    conditions = {
+        "links": F.lit(True),
+        "live": found(Live.OK),
+        "dead": dead,
+        **{verdict.value: found(verdict) for verdict in (Live.BLOCKED, Live.UNKNOWN, Live.SKIPPED)},
+        "doubtful": F.col("doubtful"),
+        "archived": archived,
+        "unarchived": ~archived,
+        "archive_unknown": archived.isNull(),
+        "archived_near": F.abs("distance_days") <= near_days,
+        "lost": lost,
+        "dated": archived.isNotNull() & F.col("cited_on").isNotNull(),
+        "settled": found(Live.OK) | (dead & archived.isNotNull()),
+    }
+    keys = ("scope", "collection", "dimension", "value")
+    documents = cells.groupBy(*keys, "document").agg(*(F.count_if(test).alias(n) for n, test in conditions.items()))
+    return documents.groupBy(*keys).agg(
+        *(F.sum(name).alias(name) for name in conditions),
+        F.count("document").alias("documents"),
+        F.count_if(F.col("dead") > 0).alias("documents_with_dead"),
+        F.count_if(F.col("lost") > 0).alias("documents_with_lost"),
+    )
+
+
+def _with_shares(counts: DataFrame) -> DataFrame:
+    """What could not be found out is in no denominator, and where nothing could, there is no share."""
+    judged, documents = F.col("live") + F.col("dead"), F.col("documents")
+    return counts.withColumns(
+        {
+            "share_live": F.try_divide("live", judged),
+            "share_archived": F.try_divide("archived", F.col("archived") + F.col("unarchived")),
+            "share_archived_near": F.try_divide("archived_near", "dated"),
+            "share_lost": F.try_divide("lost", "settled"),
+            "share_documents_with_dead": F.when(judged > 0, F.col("documents_with_dead") / documents),
+            "share_documents_with_lost": F.when(F.col("settled") > 0, F.col("documents_with_lost") / documents),
+        }
+    )

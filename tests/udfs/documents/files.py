@@ -1,0 +1,12 @@
+from gleanery.udfs.documents.read import FileReader
+from gleanery.udfs.item import Item
+from gleanery.udfs.limits import Limits
+
+
+def read(content, format_, identifiers=False):
+    content = content.encode() if isinstance(content, str) else content
+    return FileReader("default", identifiers, Limits()).read(Item("journal", "a", content, format_))
+
+
+def urls(content, format_, identifiers=False):
+    return [link.url for link in read(content, format_, identifiers)[0].links]

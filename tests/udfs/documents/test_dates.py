@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gleanery.udfs.documents.dates import Order, When, order_shown, publication_date
+
+SPELLINGS = {
+    "2014-03-25": [
+        *("2014-03-25", "2014/3/25", "2014-03-25T10:00:00Z", "20140325", "25.03.2014", "25/3/14", "3/25/2014 0:00"),
+        *("25 March 2014", "March 25, 2014", "25-Mar-14", "Tuesday, March 25, 2014 10:00", "41723"),
+    ],
+    "2014-03": ["2014-03", "2014-03-00", "03/2014", "March 2014", "Mar-14"],
+    "2014": ["2014", "2014.0", "2,014", "2014-00-00", "Spring 2014", "[2014?]", "2014-2015"],
+}
+
+
+@pytest.mark.parametrize(("text", "iso"), [(text, iso) for iso, texts in SPELLINGS.items() for text in texts])
+def test_spellings(text, iso):
+    assert publication_date(text, None) == When(iso)
+
+
+def test_the_column_settles_the_order_of_day_and_month():
+    assert order_shown("25/03/2014") is Order.DAY_FIRST
+    assert order_shown("05/03/2014") is None
+    assert publication_date("05/03/2014", Order.DAY_FIRST) == When("2014-03-05")
+    assert publication_date("05/03/2014", Order.MONTH_FIRST) == When("2014-05-03")
+
+
+@pytest.mark.parametrize(
+    ("text", "iso", "problem"),
+    [("05/03/2014", "2014", "day or the month"), ("2014-02-30", "2014", "calendar"), ("soon", None, "not a date")],
+)
+def test_doubt_is_reported_and_not_guessed(text, iso, problem):
+    when = publication_date(text, None)
+    assert when.iso == iso
+    assert problem in when.problem
+
+
+@given(st.text("0123456789-/. Mar", min_size=1, max_size=12), st.sampled_from([None, *Order]))
+def test_any_text_gives_a_date_or_a_problem(text, order):
+    assert any(publication_date(text, order))

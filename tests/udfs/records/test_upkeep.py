@@ -1,0 +1,111 @@
+from dataclasses import replace
+
+import pytest
+
+from gleanery.schemas.records import Status
+from gleanery.udfs.records import upkeep
+from gleanery.udfs.records.drift import Measure, Tally, baseline_of
+from gleanery.udfs.records.wrapper import EarlierRule, Wrapper
+
+
+def tally(pages, hits):
+    return Tally(pages, hits, {"short_text": hits} if hits else {}, distinct=hits)
+
+
+def measure(new_pages, new_hits, old_pages=50):
+    return Measure(tally(old_pages + new_pages, old_pages + new_hits), tally(new_pages, new_hits))
+
+
+def learnt(attribute, xpath, **more):
+    return Wrapper("shop", attribute, xpath, status=Status.LEARNT if xpath else Status.NONE, learnt_with="a", **more)
+
+
+TITLE = learnt("title", "//h1", baseline=baseline_of(tally(50, 50)))
+AUTHOR = learnt("author", "//b", baseline=baseline_of(tally(50, 50)))
+GAP = learnt("isbn", None, baseline=baseline_of(tally(50, 0)))
+PINNED = replace(TITLE, status=Status.PINNED)
+GIVEN = replace(TITLE, status=Status.GIVEN, learnt_with=None)
+BROKEN = {"title": measure(10, 0), "author": measure(10, 0)}
+
+
+@pytest.mark.parametrize(
+    ("wrapper", "attributes", "digest", "stays"),
+    [
+        (TITLE, ["title"], "a", True),
+        (TITLE, ["title"], "b", False),
+        (TITLE, ["isbn"], "a", False),
+        (PINNED, ["isbn"], "b", True),
+        (GIVEN, ["title"], "b", True),
+        (replace(GIVEN, learnt_with="a"), ["title"], "b", False),
+        (replace(GIVEN, coverage=0.0), ["title"], "a", False),
+    ],
+)
+def test_which_wrappers_stay(wrapper, attributes, digest, stays):
+    assert upkeep.up_to_date([wrapper], attributes, digest) == [wrapper] * stays
+
+
+def test_history_does_not_mask_a_redesign():
+    assert upkeep.needs_relearning([TITLE], {"title": measure(5, 0, old_pages=100_000)})
+
+
+def test_a_pinned_wrapper_is_only_reported():
+    assert not upkeep.needs_relearning([PINNED], BROKEN)
+    assert "pinned" in upkeep.reviewed(PINNED, BROKEN["title"]).drift
+    relearnt = {"title": learnt("title", "//h2"), "author": learnt("author", "//i")}
+    assert upkeep.renewed([PINNED, AUTHOR], relearnt, BROKEN)[0] == PINNED
+
+
+def test_a_redesign_retires_the_old_rules_to_the_old_pages():
+    relearnt = {"title": learnt("title", "//h2"), "author": learnt("author", None)}
+    title, author = upkeep.renewed([TITLE, AUTHOR], relearnt, BROKEN)
+    assert (title.xpath, title.status, title.baseline) == ("//h2", Status.RELEARNT, None)
+    assert title.earlier_rules == (EarlierRule("//h1", None, ("short_text",)),)
+    assert (author.xpath, author.earlier_rules[0].xpath) == (None, "//b")
+
+
+def test_old_rules_go_when_no_old_page_is_left():
+    (title,) = upkeep.renewed([TITLE], {"title": learnt("title", "//h2")}, {"title": measure(10, 0, old_pages=0)})
+    assert title.earlier_rules == ()
+
+
+def test_wrappers_outlast_a_bot_wall():
+    nothing = {"title": learnt("title", None), "author": learnt("author", None)}
+    assert upkeep.renewed([TITLE, AUTHOR], nothing, BROKEN) == [TITLE, AUTHOR]
+    assert "taught no other rule" in upkeep.reviewed(TITLE, BROKEN["title"], relearnt=True).drift
+
+
+def test_a_rule_that_is_learnt_again_is_held_to_its_new_coverage():
+    measures = {"title": measure(100, 40)}
+    (title,) = upkeep.renewed([TITLE], {"title": learnt("title", "//h1")}, measures)
+    title = upkeep.reviewed(title, measures["title"], relearnt=True)
+    assert (title.status, title.baseline.coverage) == (Status.LEARNT, 0.4)
+    assert not upkeep.needs_relearning([title], measures)
+
+
+@pytest.mark.parametrize(("old", "new", "again"), [(50, 1, False), (99, 1, True), (20, 30, True), (100, 0, False)])
+def test_a_gap_is_tried_again_when_the_site_has_doubled_or_changed(old, new, again):
+    assert upkeep.deserves_another_try([GAP], {"isbn": Measure(tally(old + new, 0), tally(new, 0))}) is again
+
+
+def test_filling_a_gap_leaves_working_rules_alone():
+    relearnt = {"title": learnt("title", "//h2"), "isbn": learnt("isbn", "//code")}
+    measures = {"title": measure(60, 60), "isbn": Measure(tally(110, 0), tally(60, 0))}
+    assert upkeep.renewed([TITLE, GAP], relearnt, measures) == [TITLE, relearnt["isbn"]]
+
+
+def test_one_odd_page_is_noted_and_watched():
+    assert not upkeep.needs_relearning([TITLE], {"title": measure(1, 0)})
+    assert upkeep.stays_watched([TITLE], {"title": measure(1, 0)})
+    assert "0 of 1 new" in upkeep.reviewed(TITLE, measure(1, 0)).drift
+    assert not upkeep.stays_watched([TITLE], {"title": measure(upkeep.WATCHED_PAGES, 0)})
+
+
+def test_a_note_of_drift_stands_until_new_pages_come():
+    noted = replace(TITLE, drift="It fell.")
+    assert upkeep.reviewed(noted, measure(0, 0)).drift == "It fell."
+    assert upkeep.reviewed(noted, measure(5, 5)).drift is None
+
+
+def test_a_users_rule_that_finds_nothing_is_reported():
+    wrapper = upkeep.reviewed(Wrapper("shop", "title", "//h7"), Measure(tally(4, 0), tally(4, 0)))
+    assert (wrapper.coverage, wrapper.drift) == (0, "It gave a value on 0 of 4 pages.")

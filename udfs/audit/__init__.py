@@ -1,0 +1,1 @@
+"""Whether a URL still answers, and whether an archive holds it."""

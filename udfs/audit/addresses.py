@@ -1,0 +1,56 @@
+"""Which IP addresses a stranger's URL may lead to."""
+
+import socket
+from collections.abc import Callable, Sequence
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+# From a host name to its addresses. It fails as `socket.getaddrinfo` does.
+Resolver = Callable[[str], Sequence[str]]
+
+_GLOBAL_UNICAST = ip_network("2000::/3")
+_NAT64 = ip_network("64:ff9b::/96")
+
+# Not public, though `is_global` says so on some versions of Python.
+_SPECIAL = tuple(
+    map(
+        ip_network,
+        (
+            "168.63.129.16/32",  # Azure's service for its virtual machines
+            "192.0.0.0/24",  # protocol assignments
+            "192.88.99.0/24",  # 6to4 relays
+            "2001::/23",  # protocol assignments, with Teredo, which tunnels to any IPv4 address
+            "2002::/16",  # 6to4, which does too
+            "3fff::/20",  # documentation
+        ),
+    )
+)
+
+
+def is_public(address: str) -> bool:
+    """Whether this is an IP address of the open internet. One that carries an IPv4 address is judged by that."""
+    try:
+        parsed = _carried(ip_address(address))
+    except ValueError:
+        return False
+    if isinstance(parsed, IPv6Address) and parsed not in _GLOBAL_UNICAST:
+        return False
+    return parsed.is_global and not parsed.is_multicast and not any(parsed in network for network in _SPECIAL)
+
+
+def is_address(host: str) -> bool:
+    """Whether a URL's host is an IP address, and so needs no look-up."""
+    try:
+        ip_address(host.strip("[]"))
+    except ValueError:
+        return False
+    return True
+
+
+def system_resolver(host: str) -> list[str]:
+    return [str(address[0]) for *_, address in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+
+
+def _carried(address: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
+    if isinstance(address, IPv6Address) and (address.ipv4_mapped or address in _NAT64):
+        return IPv4Address(address.packed[-4:])
+    return address

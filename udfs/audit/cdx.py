@@ -1,0 +1,122 @@
+"""Indexes of captures, CDX and CDXJ: their keys, their layouts, and the lines that a CDX server returns."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from gleanery.udfs.audit.reasons import NoAnswerError
+from gleanery.udfs.audit.target import parse_url
+
+# Archives drop it from a host, so that captures with and without it are found together.
+_WWW = re.compile(r"\Awww\d*\.")
+_TIMESTAMP = re.compile(r"[12][0-9]{7,16}")
+_REVISIT = "warc/revisit"
+
+
+class Entry(NamedTuple):
+    url: str
+    moment: datetime
+    usable: bool
+
+    @property
+    def replay_path(self) -> str:
+        """Where the capture lies below a TimeGate of the Wayback Machine's kind."""
+        return f"{self.moment:%Y%m%d%H%M%S}/{self.url}"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The positions of the fields in a line of CDX. By default, those of its common forms of 7, 9 and 11 fields."""
+
+    timestamp: int = 1
+    url: int = 2
+    mime: int | None = 3
+    status: int | None = 4
+
+    @classmethod
+    def of(cls, first_line: str) -> "Layout | None":
+        """The layout of a file, or None if the file is no index."""
+        mark, *letters = first_line.split() or [""]
+        if mark != "CDX":
+            return cls() if is_header(first_line) or read_entry(first_line, cls()) else None
+        position = {letter: at for at, letter in enumerate(letters)}
+        if not {"a", "b"} <= position.keys():
+            return None
+        return cls(position["b"], position["a"], position.get("m"), position.get("s"))
+
+
+def is_header(line: str) -> bool:
+    """Whether a line describes the index, and lists no capture."""
+    return line.lstrip().startswith(("CDX ", "!", "@"))
+
+
+def url_key(url: str) -> str | None:
+    """The same for all spellings that archives take as one: scheme, `www.`, case, escapes, order of the query."""
+    try:
+        parsed = parse_url(url)
+    except NoAnswerError:
+        return None
+    query = sorted(filter(None, unquote(parsed.search[1:], errors="backslashreplace").lower().split("&")))
+    path = unquote(parsed.pathname, errors="backslashreplace").lower().rstrip("/")
+    host = _WWW.sub("", parsed.hostname.rstrip("."))
+    return f"{host}:{parsed.port}{path}?{'&'.join(query)}"
+
+
+def read_entry(line: str, layout: Layout) -> Entry | None:
+    """A line of CDXJ, or of CDX in this layout. None if it is neither."""
+    fields = line.split(maxsplit=2)
+    if len(fields) == 3 and fields[2].startswith("{"):
+        return _from_mapping(_json(fields[2]), fields[1])
+    at = dict[int | None, str](enumerate(line.split()))
+    return _entry(at.get(layout.url), at.get(layout.timestamp), at.get(layout.mime), at.get(layout.status))
+
+
+def read_listing(text: str) -> list[Entry] | None:
+    """What a CDX server answered, as CDX, CDXJ or either form of JSON. None if it is none of these."""
+    entries = list(_listed(text.strip()))
+    readable = [entry for entry in entries if entry]
+    return readable if len(readable) == len(entries) else None
+
+
+def _listed(text: str) -> Iterator[Entry | None]:
+    table = _json(text)
+    if isinstance(table, list) and all(isinstance(row, list) for row in table):
+        yield from (_from_mapping(dict(zip(map(str, table[0]), row, strict=False))) for row in table[1:])
+    else:
+        for line in text.splitlines():
+            yield _from_mapping(_json(line)) if line.startswith("{") else read_entry(line, Layout())
+
+
+def _from_mapping(fields: object, timestamp: str | None = None) -> Entry | None:
+    if not isinstance(fields, dict):
+        return None
+
+    def first(*names: str) -> str | None:
+        return next((str(fields[name]) for name in names if fields.get(name)), None)
+
+    url, mime, status = first("url", "original"), first("mime", "mimetype"), first("status", "statuscode")
+    return _entry(url, timestamp or first("timestamp"), mime, status)
+
+
+def _entry(url: str | None, timestamp: str | None, mime: str | None, status: str | None) -> Entry | None:
+    if not (url and timestamp and _TIMESTAMP.fullmatch(timestamp)):
+        return None
+    digits = timestamp.ljust(14, "0")
+    try:
+        moment = datetime.fromisoformat(f"{digits[:8]}T{digits[8:14]}").replace(tzinfo=UTC)
+    except ValueError:
+        return None
+    # Records of FTP and of plain files have no status. A revisit without one may well repeat an error page.
+    usable = mime != _REVISIT if status in (None, "-") else str(status).startswith("2")
+    return Entry(url, moment, usable)
+
+
+def _json(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,164 @@
+"""Asking a Memento TimeGate (RFC 7089) for the capture nearest a date."""
+
+import asyncio
+import re
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime, time
+from email.utils import format_datetime
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from gleanery.udfs.audit.cdx import Entry, read_listing
+from gleanery.udfs.audit.client import Answer, open_client
+from gleanery.udfs.audit.disguises import MAX_PAGE_BYTES, sends_home
+from gleanery.udfs.audit.polite import PoliteClient, http_date
+from gleanery.udfs.audit.reasons import ArchiveReason, NoAnswerError, Reason
+from gleanery.udfs.audit.settings import Requests
+from gleanery.udfs.audit.target import Target, parse_url
+from gleanery.udfs.audit.walk import MAX_REDIRECTS
+
+_LINK = re.compile(r"<(?P<url>[^<>]*)>(?P<parameters>[^<]*)")
+_RELATION = re.compile(r'\brel\s*=\s*(?:"(?P<quoted>[^"]*)"|(?P<bare>[\w-]+))', re.IGNORECASE)
+
+
+class Capture(NamedTuple):
+    reason: ArchiveReason | Reason
+    archived: bool | None = None
+    url: str | None = None
+    moment: datetime | None = None
+
+
+class Lookup(NamedTuple):
+    """A row of `LOOKUPS`."""
+
+    url: str
+    cited_on: date | None
+    archived: bool | None
+    memento_url: str | None
+    memento_datetime: datetime | None
+    archive_reason: str
+    archive: str
+    looked_up_at: datetime
+
+
+class Citation(NamedTuple):
+    url: str
+    dates: Iterable[date | None]
+
+
+def look_up(citations: Iterable[Citation], settings: Requests, save: Callable[[Lookup], None]) -> None:
+    """Ask for each URL and date in turn. Where there is no date, the latest capture is the one wanted."""
+
+    async def ask_all() -> None:
+        async with open_client(settings, trusted_origin=Target.of(settings.archive).origin) as client:
+            polite = PoliteClient(client, settings)
+            archive = _Archive(polite, settings.archive)
+            for url, dates in citations:
+                capture = None
+                for day in dates:
+                    # What has no capture at all has none for another date.
+                    if capture is None or capture.archived is not False:
+                        capture = await archive.nearest(url, _noon(day))
+                    found = (capture.archived, capture.url, capture.moment, capture.reason)
+                    save(Lookup(url, day, *found, settings.archive, datetime.now(UTC)))
+
+    asyncio.run(ask_all())
+
+
+class _Archive:
+    def __init__(self, client: PoliteClient, timegate: str) -> None:
+        self._client = client
+        self._timegate = timegate
+        self._index = cdx_endpoint(timegate)
+
+    async def nearest(self, url: str, moment: datetime) -> Capture:
+        try:
+            original = parse_url(url).href
+            capture = await self._follow(self._timegate + original, moment)
+            if capture.reason not in (ArchiveReason.NO_CAPTURE, ArchiveReason.ERROR_CAPTURE):
+                return capture
+            # A TimeGate can deny what the index lists, and its nearest capture can be of a page that was already gone.
+            listed = await self._listed(original, moment)
+            if listed is None:
+                return capture
+            if not listed:
+                return Capture(capture.reason, archived=False)
+            entry = min(listed, key=lambda entry: abs(entry.moment - moment))
+            address = Target.of(self._timegate + entry.replay_path).url
+            served = await self._follow(address, moment)
+            return served if served.archived else Capture(ArchiveReason.CAPTURED, True, address, entry.moment)
+        except NoAnswerError as failure:
+            return Capture(failure.reason)
+
+    async def _follow(self, address: str, moment: datetime) -> Capture:
+        """Go on to the memento that is really served: a replay may redirect to quite another date."""
+        headers = {"Accept-Datetime": format_datetime(moment, usegmt=True)}
+        target, redirected_from = Target.of(address), None
+        for _ in range(MAX_REDIRECTS + 1):
+            answer = await self._client.get(target, MAX_PAGE_BYTES, headers)
+            onward = answer.location or _framed_memento(answer, target)
+            if not onward:
+                return _final(answer, target, redirected_from)
+            source, target = target, Target.of(onward, target.url)
+            if answer.location and "memento-datetime" in answer.headers:
+                # The site's own redirect, replayed. Outside the archive it would lead to the live web.
+                if target.origin != source.origin:
+                    return Capture(ArchiveReason.ERROR_CAPTURE)
+                redirected_from = redirected_from or answer
+        return Capture(Reason.TOO_MANY_REDIRECTS)
+
+    async def _listed(self, url: str, moment: datetime) -> list[Entry] | None:
+        """The nearest good captures by the archive's CDX server, or None if it has no such server."""
+        nearest = {"closest": f"{moment:%Y%m%d%H%M%S}", "sort": "closest", "limit": 1}
+        query = urlencode({"url": url, "filter": "statuscode:200", **nearest})
+        answer = await self._client.get(Target.of(f"{self._index}?{query}"), MAX_PAGE_BYTES)
+        if answer.reason in (Reason.RATE_LIMITED, Reason.SERVER_ERROR):
+            raise NoAnswerError(answer.reason)
+        if answer.reason is not Reason.ANSWERED:
+            return None
+        if answer.interrupted:
+            raise NoAnswerError(Reason.BAD_ANSWER)
+        entries = read_listing(answer.body.decode(errors="replace"))
+        return None if entries is None else [entry for entry in entries if entry.usable]
+
+
+def cdx_endpoint(timegate: str) -> str:
+    """Where the Wayback Machine, or else pywb, keeps the CDX server for a TimeGate."""
+    target = Target.of(timegate)
+    return target.at("/cdx/search/cdx").url if target.path in ("/", "/web/") else f"{timegate}cdx"
+
+
+def related(answer: Answer, kind: str) -> list[str]:
+    """The URLs that the Link header gives in this relation."""
+    relations = ((link["url"], _RELATION.search(link["parameters"])) for link in _LINK.finditer(answer.headers.get("link", "")))
+    return [url for url, rel in relations if rel and kind in (rel["quoted"] or rel["bare"] or "").lower().split()]
+
+
+def _framed_memento(answer: Answer, target: Target) -> str | None:
+    """A TimeGate may answer 200 with a frame around the capture, whatever the capture's own status."""
+    is_timegate = "accept-datetime" in answer.headers.get("vary", "").lower()
+    if answer.reason is not Reason.ANSWERED or not is_timegate or "content-location" in answer.headers:
+        return None
+    mementos = related(answer, "memento")
+    return mementos[0] if len(mementos) == 1 and mementos[0] != target.url else None
+
+
+def _final(answer: Answer, target: Target, redirected_from: Answer | None) -> Capture:
+    served = http_date(answer.headers.get("memento-datetime", ""))
+    if served is None:
+        if answer.reason is not Reason.NOT_FOUND:
+            return Capture(ArchiveReason.NOT_MEMENTO if answer.reason is Reason.ANSWERED else answer.reason)
+        return Capture(ArchiveReason.ERROR_CAPTURE) if redirected_from else Capture(ArchiveReason.NO_CAPTURE, False)
+    if answer.reason is not Reason.ANSWERED or (redirected_from and _led_home(redirected_from, answer)):
+        return Capture(ArchiveReason.ERROR_CAPTURE)
+    address = Target.of(answer.headers.get("content-location", ""), target.url)
+    return Capture(ArchiveReason.CAPTURED, True, address.url, served)
+
+
+def _led_home(first: Answer, last: Answer) -> bool:
+    sources, destinations = related(first, "original"), related(last, "original")
+    return bool(sources and destinations) and sends_home(Target.of(sources[0]), Target.of(destinations[0]))
+
+
+def _noon(day: date | None) -> datetime:
+    return datetime.combine(day, time(12), UTC) if day else datetime.now(UTC)

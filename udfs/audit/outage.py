@@ -1,0 +1,79 @@
+"""Telling vanished hosts from an outage of our own network, by the run's own failures."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from gleanery.udfs.audit.addresses import is_address
+from gleanery.udfs.audit.reasons import NETWORK_FAILURES, Reason
+from gleanery.udfs.audit.walk import Check, Walk
+
+# Even where half of all hosts are gone, this many fail in a row once in a million times.
+OUTAGE_HOSTS = 20
+
+_LOOKUP_FAILURES = (Reason.NO_SUCH_HOST, Reason.DNS)
+
+
+@dataclass
+class _Suspect:
+    since: float
+    checks: list[Check] = field(default_factory=list)
+
+
+class OutageWatch:
+    """Holds back each network failure until some server has answered since. Only then is it the host's own."""
+
+    def __init__(self, release: Callable[[Check], None], patience: float) -> None:
+        """`patience` is the seconds after which a request that was under way would have been answered."""
+        self._release = release
+        self._patience = patience
+        self._suspects: dict[tuple[str, Reason], _Suspect] = {}
+        self._confirmed: set[tuple[str, Reason]] = set()
+        self._last_answer = self._last_answer_by_name = float("-inf")
+        self.answers = 0
+        self.outage = False
+
+    def answered(self, host: str) -> None:
+        self.answers += 1
+        self._last_answer = time.monotonic()
+        if not is_address(host):
+            self._last_answer_by_name = self._last_answer
+        if not self.outage:
+            for key in [key for key, suspect in self._suspects.items() if self._worked_since(suspect.since, key[1])]:
+                self._confirmed.add(key)
+                for check in self._suspects.pop(key).checks:
+                    self._release(check)
+
+    def ended(self, walk: Walk, check: Check, began: float) -> None:
+        """Take the result of a walk, whose last step `began` at that monotonic time."""
+        key = (walk.host, check.reason)
+        if check.reason not in NETWORK_FAILURES or _failed_before(walk, check) or key in self._confirmed:
+            self._release(check)
+        elif key not in self._suspects and self._worked_since(began, check.reason):
+            self._confirmed.add(key)
+            self._release(check)
+        else:
+            now = time.monotonic()
+            self._suspects.setdefault(key, _Suspect(now)).checks.append(check)
+            first = next(iter(self._suspects.values()))
+            self.outage |= now - first.since >= self._patience and self.silent_hosts >= OUTAGE_HOSTS
+
+    @property
+    def silent_hosts(self) -> int:
+        return len({host for host, _ in self._suspects})
+
+    def finish(self) -> list[Check]:
+        """The failures still held back when nothing is left to ask, unless they amount to an outage."""
+        self.outage |= self.silent_hosts >= OUTAGE_HOSTS
+        return [] if self.outage else [check for suspect in self._suspects.values() for check in suspect.checks]
+
+    def _worked_since(self, moment: float, reason: Reason) -> bool:
+        """An answer from a bare address says nothing for the resolver."""
+        return (self._last_answer_by_name if reason in _LOOKUP_FAILURES else self._last_answer) >= moment
+
+
+def _failed_before(walk: Walk, check: Check) -> bool:
+    """A rerun asks mostly what failed before. That it fails again is no news, unless it would now be called dead."""
+    if check.reason is Reason.NO_SUCH_HOST:
+        return walk.earlier_reason == Reason.NO_SUCH_HOST
+    return walk.earlier_reason in NETWORK_FAILURES

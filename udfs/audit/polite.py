@@ -1,0 +1,133 @@
+"""Requests at each host's pace: a rest after every one, Retry-After, a few retries, and giving a host up."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+
+from gleanery.udfs.audit.client import Answer, Client
+from gleanery.udfs.audit.reasons import NETWORK_FAILURES, NoAnswerError, Reason
+from gleanery.udfs.audit.settings import Requests
+from gleanery.udfs.audit.target import Target
+
+# Enough to ride out a blip. What lasts longer is left to the next run.
+ATTEMPTS = 3
+# Seconds. A host that asks for a longer wait is not waited for, since it would hold up the whole run.
+MAX_WAIT = 120.0
+# One such request may concern one page. Two in a row concern the host.
+MAX_DISMISSALS = 2
+# Requests in a row, or six URLs' worth. Without a limit, a silent host would cost a minute for each of its URLs.
+MAX_FAILURES = 24
+
+_OVERLOADED = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+_WORTH_RETRYING = (Reason.RATE_LIMITED, Reason.SERVER_ERROR)
+
+
+@dataclass(slots=True)
+class _Host:
+    last_request: float = float("-inf")
+    rest: float = 0.0
+    crawl_delay: float = 0.0
+    failures: int = 0
+    dismissals: int = 0
+
+    @property
+    def ready_at(self) -> float:
+        return self.last_request + max(self.rest, self.crawl_delay)
+
+    @property
+    def given_up(self) -> bool:
+        return self.failures >= MAX_FAILURES or self.dismissals >= MAX_DISMISSALS
+
+
+class PoliteClient:
+    """Callers make one request at a time to a host. The rest is counted from the end of the request before."""
+
+    def __init__(self, client: Client, settings: Requests, on_answer: Callable[[str], None] = lambda host: None):
+        self._client = client
+        self._settings = settings
+        self._on_answer = on_answer
+        self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
+
+    async def head(self, target: Target) -> Answer:
+        """One try: the retry for a HEAD is a GET."""
+        return await self._request("HEAD", target, limit=0, headers=None, backoff=1)
+
+    async def get(self, target: Target, limit: int, headers: Mapping[str, str] | None = None) -> Answer:
+        for attempt in range(ATTEMPTS - 1):
+            try:
+                answer = await self._request("GET", target, limit, headers, backoff=2**attempt)
+            except NoAnswerError as failure:
+                if failure.reason not in NETWORK_FAILURES:
+                    raise
+            else:
+                if answer.reason not in _WORTH_RETRYING or dismisses(answer):
+                    return answer
+        # Nothing is retried after the last try, so there is no backing off from it.
+        return await self._request("GET", target, limit, headers, backoff=1)
+
+    def slow_down(self, target: Target, crawl_delay: float) -> None:
+        host = self._hosts[target.host]
+        host.crawl_delay = max(host.crawl_delay, min(crawl_delay, MAX_WAIT))
+
+    async def cool_down(self) -> None:
+        """Wait until every host has had its rest, so that whoever asks it next need not know of us."""
+        await _sleep_until(max((host.ready_at for host in self._hosts.values()), default=0))
+
+    async def _request(
+        self, method: str, target: Target, limit: int, headers: Mapping[str, str] | None, backoff: int
+    ) -> Answer:
+        host = self._hosts[target.host]
+        if host.given_up:
+            raise NoAnswerError(Reason.HOST_GIVEN_UP)
+        await _sleep_until(host.ready_at)
+        interval = self._settings.interval(target)
+        host.rest = interval * backoff
+        try:
+            answer = await self._client.request(method, target, limit, headers)
+        except NoAnswerError as failure:
+            host.failures += failure.reason in NETWORK_FAILURES
+            raise
+        finally:
+            host.last_request = time.monotonic()
+        self._on_answer(target.host)
+        host.failures = host.failures + 1 if answer.status in _OVERLOADED else 0
+        host.dismissals = host.dismissals + 1 if dismisses(answer) else 0
+        if answer.reason not in _WORTH_RETRYING:
+            host.rest = interval
+        if not dismisses(answer):
+            host.rest = max(host.rest, retry_after(answer))
+        return answer
+
+
+def retry_after(answer: Answer) -> float:
+    """The seconds that an answer asks us to wait. A date is taken against the server's own clock, where it is given."""
+    asked = answer.headers.get("retry-after", "").strip()
+    if not asked or answer.reason is Reason.ANSWERED:
+        return 0.0
+    if asked.replace(".", "", 1).isdecimal():
+        return float(asked)
+    if (until := http_date(asked)) is None:
+        return 0.0
+    now = http_date(answer.headers.get("date", "")) or datetime.now(UTC)
+    return max((until - now).total_seconds(), 0.0)
+
+
+def dismisses(answer: Answer) -> bool:
+    return retry_after(answer) > MAX_WAIT
+
+
+def http_date(text: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(text)
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+async def _sleep_until(moment: float) -> None:
+    await asyncio.sleep(max(moment - time.monotonic(), 0))

@@ -1,0 +1,46 @@
+"""What a site's robots.txt allows, by RFC 9309."""
+
+from dataclasses import dataclass
+
+from protego import Protego
+
+from gleanery.udfs.audit.client import Answer
+from gleanery.udfs.audit.reasons import Reason
+from gleanery.udfs.audit.settings import ROBOT_NAME
+from gleanery.udfs.audit.target import Target
+
+ROBOTS_PATH = "/robots.txt"
+# The least that the RFC has a crawler read, and follow.
+MAX_ROBOTS_BYTES = 500 * 1024
+MAX_ROBOTS_REDIRECTS = 5
+
+
+@dataclass(frozen=True)
+class Rules:
+    parsed: Protego
+
+    def allow(self, target: Target) -> bool:
+        return self.parsed.can_fetch(target.url, ROBOT_NAME)
+
+    @property
+    def crawl_delay(self) -> float:
+        return self.parsed.crawl_delay(ROBOT_NAME) or 0.0
+
+
+NO_RULES = Rules(Protego.parse(""))
+
+
+def read_rules(answer: Answer) -> Rules | Reason:
+    """The rules in a final answer, or why nothing on the site may be requested for now."""
+    if answer.reason is Reason.RATE_LIMITED:
+        return Reason.RATE_LIMITED
+    if answer.reason is Reason.SERVER_ERROR or (answer.reason is Reason.ANSWERED and answer.interrupted):
+        return Reason.ROBOTS_UNAVAILABLE
+    if answer.reason is not Reason.ANSWERED:
+        return NO_RULES
+    # A rule that the limit cut short would cover more than was meant.
+    body = answer.body if len(answer.body) < MAX_ROBOTS_BYTES else answer.body.rpartition(b"\n")[0]
+    try:
+        return Rules(Protego.parse(body.decode("utf-8-sig", "replace")))
+    except ValueError:
+        return Reason.ROBOTS_UNAVAILABLE

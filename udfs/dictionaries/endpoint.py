@@ -1,0 +1,147 @@
+"""The whole result of a query from a SPARQL endpoint that caps, throttles or cuts its answers, or else an error."""
+
+import json
+import re
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+
+from gleanery.udfs.concepts.query import Select
+from gleanery.udfs.dictionaries.credentials import Credentials
+from gleanery.udfs.dictionaries.request import Answer, request
+from gleanery.udfs.faults import ItemError
+
+# The most that DBpedia's Virtuoso returns, and the most that it sorts.
+PAGE_ROWS = 10_000
+# A live endpoint is edited between pages, so its count may exceed what was fetched by this share.
+EDITED_SHARE = 0.001
+
+_BUSY = (408, 429, 500, 502, 503, 504)
+_SORT_REFUSED = re.compile(r"SR353(?:.*?Only (\d{1,9}) are allowed)?")
+_MARKUP = re.compile(r"<head>.*</head>|<(?!\w+:)/?[a-zA-Z!][^<>]*>", re.DOTALL)
+_READ_LENGTH = 8192
+_QUOTED_LENGTH = 300
+
+
+@dataclass(frozen=True)
+class Patience:
+    # DBpedia ends a query after 120 seconds, and Wikidata after 60.
+    answer_seconds: float = 130.0
+    # For all the pages of one query: some millions of values from a public endpoint.
+    query_seconds: float = 3600.0
+    # Before each new attempt, unless the server asks for longer.
+    pauses: tuple[float, ...] = (1.0, 2.0, 4.0)
+    # Wikidata's throttle asks for about a minute. A longer wait is a ban.
+    longest_pause: float = 300.0
+
+
+class _SortRefusedError(ItemError):
+    """Virtuoso will not sort as many rows as were asked for."""
+
+
+class Endpoint:
+    def __init__(self, url: str, credentials: Sequence[Credentials], patience: Patience) -> None:
+        self._url, self._credentials, self._patience = url, credentials, patience
+        self._page_rows = PAGE_ROWS
+        self._outage: ItemError | None = None
+
+    def values(self, query: str) -> Iterator[str]:
+        """Each distinct value. They are the whole result only if the end is reached without ItemError."""
+        select = Select.parse(query)
+        deadline = time.monotonic() + self._patience.query_seconds
+        fetched, last_keys = 0, list[str]()
+        # A short page proves nothing, as servers cap without saying so. Only an empty one is the end.
+        while page := self._page(select, last_keys[-1] if last_keys else None, deadline):
+            if page[-1] in last_keys:
+                raise ItemError("partial", "It gave the same page twice, so its result cannot be paged.")
+            last_keys.append(page[-1])
+            fetched += len(page)
+            yield from page
+        if len(last_keys) > 1:
+            self._check_count(select, fetched, deadline)
+
+    def _page(self, select: Select, after: str | None, deadline: float) -> list[str]:
+        while True:
+            try:
+                return self._ask(select.page(after, self._page_rows), deadline, self._patience.pauses)
+            except _SortRefusedError as error:
+                refusal = _SORT_REFUSED.search(error.message)
+                allowed = int(refusal[1]) if refusal and refusal[1] else self._page_rows // 2
+                if not 0 < allowed < self._page_rows:
+                    raise  # it is the user's own ORDER BY that is refused
+                self._page_rows = allowed
+
+    def _check_count(self, select: Select, fetched: int, deadline: float) -> None:
+        """A server that compares text in another order than it sorts would skip values between pages."""
+        try:
+            (counted,) = map(int, self._ask(select.count(), deadline, pauses=()))
+        except (ItemError, ValueError):
+            return  # counting can be too much for a server that managed every page
+        if counted * (1 - EDITED_SHARE) > fetched:
+            raise ItemError("partial", f"It counts {counted:,} values, but its pages held {fetched:,}.")
+
+    def _ask(self, query: str, deadline: float, pauses: Sequence[float]) -> list[str]:
+        if self._outage:
+            raise self._outage
+        remaining = list(pauses)
+        while True:
+            left = deadline - time.monotonic()
+            if left <= 0:
+                raise ItemError("timeout", f"The query took more than {self._patience.query_seconds:.4g} seconds.")
+            answer = None
+            try:
+                answer = request(self._url, query, min(left, self._patience.answer_seconds), self._credentials)
+                return self._bindings(answer)
+            except ItemError as error:
+                if error.kind not in ("unreachable", "busy", "partial") or not pauses:
+                    raise
+                if not remaining:
+                    # The other queries to a server that is down need not wait to learn the same.
+                    self._outage = error if error.kind == "unreachable" else None
+                    raise
+                pause = max(remaining.pop(0), _retry_after(answer))
+                if pause > self._patience.longest_pause:
+                    raise ItemError("busy", f"It asks for a pause of {pause:,.0f} seconds. {error}") from None
+                time.sleep(pause)
+
+    def _bindings(self, answer: Answer) -> list[str]:
+        if answer.headers.get("X-SQL-State") == "S1TAT":
+            raise ItemError("partial", "It ran out of time and gave part of the result (S1TAT); narrow the query.")
+        if answer.status != 200:
+            raise self._refusal(answer)
+        try:
+            rows = json.loads(answer.body.decode("utf-8-sig", "replace"), strict=False)["results"]["bindings"]
+            return [str(term["value"]) for row in rows for term in row.values()]
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            if isinstance(error, ValueError) and answer.body.lstrip()[:1] in (b"{", b""):
+                raise ItemError("partial", "Its answer was cut short, as by a timeout; narrow the query.") from None
+            raise ItemError("refused", f"Its answer is not a SPARQL result in JSON: {self._quote(answer)}") from None
+
+    def _refusal(self, answer: Answer) -> ItemError:
+        message = f"It answered {answer.status}: {self._quote(answer) or 'no reason given.'}"
+        if _SORT_REFUSED.search(message):
+            return _SortRefusedError("refused", message)
+        if answer.status in (401, 403):
+            sent = any(credentials.are_for(self._url) for credentials in self._credentials)
+            advice = (
+                "Check the credentials." if sent else "No GLEANERY_SPARQL_ENDPOINT names it, so no credentials went."
+            )
+            return ItemError("refused", f"{message.rstrip('.')}. {advice}")
+        return ItemError("busy" if answer.status in _BUSY else "refused", message)
+
+    def _quote(self, answer: Answer) -> str:
+        """The start of what the server wrote, on one line and without markup or secrets."""
+        text = answer.body.decode(errors="replace")
+        for credentials in self._credentials:
+            text = credentials.scrub(text)
+        return " ".join(_MARKUP.sub(" ", text[:_READ_LENGTH]).split())[:_QUOTED_LENGTH]
+
+
+def _retry_after(answer: Answer | None) -> float:
+    """The header holds seconds, or a date."""
+    header = answer.headers.get("Retry-After", "").strip() if answer else ""
+    if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", header):
+        return float(header)
+    moment = parsedate_tz(header)
+    return mktime_tz(moment) - time.time() if moment else 0.0

@@ -1,0 +1,93 @@
+"""Reading every list, endpoint and dump of a concept, on the driver. Each gives all its values or none."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+import pyarrow as pa
+
+from gleanery.schemas.dictionaries import FETCHED
+from gleanery.udfs.concepts.concept import Concept, DumpQuery, EndpointQuery
+from gleanery.udfs.dictionaries.cache import Cache
+from gleanery.udfs.dictionaries.credentials import credentials_in_environment
+from gleanery.udfs.dictionaries.dumps import Dumps, check_query, fingerprint
+from gleanery.udfs.dictionaries.endpoint import Endpoint, Patience
+from gleanery.udfs.dictionaries.lists import list_values
+from gleanery.udfs.faults import ItemError
+
+
+@dataclass(frozen=True)
+class Fetching:
+    refresh: bool = False
+    patience: Patience = field(default_factory=Patience)
+    cache: Cache = field(default_factory=Cache.of_user)
+
+
+@dataclass(frozen=True)
+class Fetch:
+    """What came of one source."""
+
+    attribute: str
+    source: str
+    values: pa.Table = field(default_factory=FETCHED.schema.empty_table)
+    cached_at: datetime | None = None  # when they were fetched, if they come from the cache
+    failure: ItemError | None = None  # why there are no values
+    warning: str | None = None
+
+
+def check_sources(concept: Concept) -> None:
+    """Raises UsageError for what can be found wrong at once: a missing file, a wrong column, a bad query."""
+    for name, attribute in concept.attributes.items():
+        for file in attribute.files:
+            next(list_values(file, concept.labels[name]), None)
+        for dump in attribute.rdf:
+            fingerprint(dump.path)
+            check_query(dump)
+        if attribute.sparql:
+            credentials_in_environment()
+
+
+def gather(concept: Concept, fetching: Fetching) -> Iterator[Fetch]:
+    endpoints: dict[str, Endpoint] = {}
+
+    def from_endpoint(name: str, source: EndpointQuery) -> Fetch:
+        if source.endpoint not in endpoints:
+            endpoints[source.endpoint] = Endpoint(source.endpoint, credentials_in_environment(), fetching.patience)
+        values = endpoints[source.endpoint].values(source.query)
+        return _cached(Fetch(name, source.name), source.endpoint, source.query, values, fetching)
+
+    def from_dump(name: str, source: DumpQuery) -> Fetch:
+        fetch = Fetch(name, source.name)
+        return _cached(fetch, fingerprint(source.path), source.query, dumps.values(source), fetching)
+
+    with Dumps() as dumps:
+        for name, attribute in concept.attributes.items():
+            for file in attribute.files:
+                yield Fetch(name, file.name, _packed(list_values(file, concept.labels[name])))
+            yield from (from_endpoint(name, source) for source in attribute.sparql)
+            yield from (from_dump(name, source) for source in attribute.rdf)
+
+
+def _cached(fetch: Fetch, origin: str, query: str, fresh: Iterator[str], fetching: Fetching) -> Fetch:
+    """`fresh` costs nothing until it is read."""
+    copy = fetching.cache.get(origin, query)
+    # An endpoint that is being reloaded answers with nothing, so an empty result is asked for again.
+    if copy and copy.values.num_rows and not fetching.refresh:
+        return replace(fetch, values=copy.values, cached_at=copy.fetched_at)
+    try:
+        values = _packed(fresh)
+    except ItemError as error:
+        if not copy:
+            return replace(fetch, failure=error, warning=f"failed and is left out. {error}")
+        warning = f"failed, so the cached copy of {copy.fetched_at:%Y-%m-%d %H:%M} UTC is used. {error}"
+        return replace(fetch, values=copy.values, cached_at=copy.fetched_at, warning=warning)
+    try:
+        fetching.cache.put(origin, query, values)
+    except OSError as error:
+        return replace(fetch, values=values, warning=f"could not be cached; set GLEANERY_CACHE to a folder. {error}")
+    return replace(fetch, values=values)
+
+
+def _packed(values: Iterable[str]) -> pa.Table:
+    """In Arrow a value costs its length and four bytes, so millions are easily held."""
+    return pa.Table.from_batches(FETCHED.batches((value,) for value in values), FETCHED.schema)

@@ -1,0 +1,1 @@
+"""The schema.org values that pages carry about themselves."""

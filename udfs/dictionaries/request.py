@@ -1,0 +1,114 @@
+"""One request to a SPARQL endpoint: bounded in time and size, with credentials only where they belong."""
+
+import time
+import urllib.request
+from collections.abc import Sequence
+from email.message import Message
+from http.client import HTTPException, HTTPResponse
+from importlib.metadata import version
+from typing import NamedTuple
+from urllib.error import HTTPError, URLError
+from urllib.parse import parse_qsl, quote, urljoin, urlsplit
+
+from SPARQLWrapper import GET, JSON, POST, SPARQLWrapper
+
+from gleanery.udfs.dictionaries.credentials import Credentials
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import MEGABYTE
+
+USER_AGENT = f"Gleanery/{version('gleanery')} (bot; gathers lists of known values from Linked Data) SPARQLWrapper"
+# A full page of abstracts is some tens of megabytes.
+MAX_ANSWER_BYTES = 256 * MEGABYTE
+MAX_REDIRECTS = 5
+# Servers can cache the answer to GET, but proxies refuse long URLs.
+MAX_GET_LENGTH = 2000
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: Message
+    body: bytes
+
+
+def request(endpoint: str, query: str, seconds: float, known: Sequence[Credentials]) -> Answer:
+    """Whatever the server answers, within `seconds` in all. Raises ItemError if it gives no whole answer."""
+    deadline = time.monotonic() + seconds
+    try:
+        for _ in range(MAX_REDIRECTS + 1):
+            credentials = next((each for each in known if each.are_for(endpoint)), None)
+            answer = _Call(endpoint, query, credentials).answer(deadline)
+            if answer.status not in _REDIRECTS or "Location" not in answer.headers:
+                return answer
+            endpoint = urljoin(endpoint, answer.headers["Location"])
+    except (OSError, HTTPException, ValueError) as error:
+        cause = error.reason if isinstance(error, URLError) else error
+        if isinstance(cause, TimeoutError):
+            raise ItemError("timeout", f"It gave no whole answer in {seconds:.3g} seconds.") from None
+        raise ItemError("unreachable", f"The request failed: {cause}.") from None
+    raise ItemError("refused", f"It redirects more than {MAX_REDIRECTS} times.")
+
+
+class _Call(SPARQLWrapper):
+    """SPARQLWrapper's request, sent by an opener of our own.
+
+    The usual one carries the Authorization header across redirects to any host, and drops the body of a POST there.
+    """
+
+    def __init__(self, endpoint: str, query: str, credentials: Credentials | None) -> None:
+        parts = urlsplit(endpoint)
+        if parts.scheme not in ("http", "https"):
+            raise ItemError("refused", "It redirects to an address that is not http or https.")
+        bare = parts._replace(path=quote(parts.path, safe="/%:@+,;="), query="", fragment="").geturl()
+        super().__init__(bare, returnFormat=JSON, agent=USER_AGENT)
+        self.credentials = credentials
+        self.setOnlyConneg(True)
+        # Not `setQuery`, which guesses the kind of query, and takes a prefix such as `address:` for an update.
+        self.queryString = query
+        self.setMethod(GET if len(quote(query)) <= MAX_GET_LENGTH else POST)
+        for name, value in parse_qsl(parts.query):
+            self.addParameter(name, value)
+
+    def answer(self, deadline: float) -> Answer:
+        opener = urllib.request.OpenerDirector()
+        for handler in self._handlers():
+            opener.add_handler(handler)
+        prepared = self._createRequest()
+        if self.credentials:
+            prepared.add_unredirected_header("Authorization", self.credentials.authorization)
+        try:
+            response = opener.open(prepared, timeout=max(deadline - time.monotonic(), 0.001))
+        except HTTPError as error:
+            response = error.fp
+            if not isinstance(response, HTTPResponse):  # the Digest handler gave up
+                return Answer(error.code, error.headers, b"")
+        with response:
+            return Answer(response.status, response.headers, _read(response, deadline))
+
+    def _handlers(self) -> list[urllib.request.BaseHandler]:
+        handlers = [
+            urllib.request.ProxyHandler(),
+            urllib.request.HTTPHandler(),
+            urllib.request.HTTPSHandler(),
+            urllib.request.HTTPErrorProcessor(),
+            urllib.request.HTTPDefaultErrorHandler(),
+        ]
+        if self.credentials and not self.credentials.token:
+            # Virtuoso's /sparql-auth asks for Digest.
+            passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
+            passwords.add_password(None, self.endpoint, self.credentials.user, self.credentials.password)
+            handlers.append(urllib.request.HTTPDigestAuthHandler(passwords))
+        return handlers
+
+
+def _read(response: HTTPResponse, deadline: float) -> bytes:
+    """The socket's timeout starts again with every byte, so a trickle would never trip it."""
+    body = bytearray()
+    while block := response.read1(MEGABYTE):
+        body += block
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        if len(body) > MAX_ANSWER_BYTES:
+            raise ItemError("too_large", f"One answer is larger than {MAX_ANSWER_BYTES // MEGABYTE} MB.")
+    return bytes(body)

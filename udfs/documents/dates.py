@@ -1,0 +1,92 @@
+"""Publication dates as catalogues and spreadsheets spell them."""
+
+import re
+from datetime import date, timedelta
+from enum import Enum, auto
+from typing import NamedTuple
+
+from gleanery.udfs.values.meaning import read_date
+
+# Two-digit years below this are of this century, as in POSIX.
+CENTURY_PIVOT = 69
+# A spreadsheet that has lost a date's format shows its days since this one. Five digits span 1927 to 2173.
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+
+_YEAR = r"(?P<year>1[5-9]\d\d|2[01]\d\d)"
+_TIME = r"(?:[T ,].*)?"
+_YEAR_FIRST = re.compile(rf"{_YEAR}(?:[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?){_TIME})?)?")
+_COMPACT = re.compile(rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:T.*)?")
+_MONTH_AND_YEAR = re.compile(rf"(?P<month>\d\d?)[-/.]{_YEAR}")
+_YEAR_LAST = re.compile(rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)[-/.] ?(?P<year>\d{{4}}|\d\d){_TIME}")
+_SHORT_YEAR = re.compile(r"(?P<rest>(?:\d\d?[- ])?[^\W\d]{3,9})[- ](?P<year>\d\d)")
+_GROUPED_YEAR = re.compile(r"([12])[,.' \u00a0\u202f]?(\d{3})(?:[.,]0+)?")
+_CLOCK = re.compile(r"[ ,]+(?:at )?\d\d?:\d\d.*")
+_ANY_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
+
+
+class Order(Enum):
+    DAY_FIRST = auto()
+    MONTH_FIRST = auto()
+
+
+class When(NamedTuple):
+    iso: str | None  # a year, with month and day as far as they are known
+    problem: str | None = None
+
+
+def order_shown(text: str) -> Order | None:
+    """The order of day and month, if the date can be read in one only. Nobody puts the month first between dots."""
+    parts = _YEAR_LAST.fullmatch(text)
+    if parts and int(parts["second"]) > 12:
+        return Order.MONTH_FIRST
+    return Order.DAY_FIRST if parts and (int(parts["first"]) > 12 or parts["mark"] == ".") else None
+
+
+def publication_date(text: str, order: Order | None) -> When:
+    """`order` is that of the other dates in the same column."""
+    if not text:
+        return When(None)
+    if year := _GROUPED_YEAR.fullmatch(text):
+        text = year[1] + year[2]
+    if parts := _YEAR_FIRST.fullmatch(text) or _COMPACT.fullmatch(text) or _MONTH_AND_YEAR.fullmatch(text):
+        return _checked(text, int(parts["year"]), parts["month"], parts.groupdict().get("day"))
+    if parts := _YEAR_LAST.fullmatch(text):
+        return _year_last(parts, order_shown(text) or order)
+    if re.fullmatch(r"\d{5}", text):
+        return When((SPREADSHEET_EPOCH + timedelta(int(text))).isoformat())
+    return _in_words(text)
+
+
+def _year_last(parts: re.Match[str], order: Order | None) -> When:
+    text, year, first, second = parts[0], _full_year(parts["year"]), parts["first"], parts["second"]
+    if order is None and int(first) != int(second):
+        return When(
+            str(year), f"{text!r} may have the day or the month first, so only its year is used; write YYYY-MM-DD"
+        )
+    return _checked(text, year, first, second) if order is Order.MONTH_FIRST else _checked(text, year, second, first)
+
+
+def _checked(text: str, year: int, month: str | None, day: str | None) -> When:
+    """Catalogues write 00 for a month or day that they do not know."""
+    known = [number for part in (month, day) if (number := int(part or 0))] if int(month or 0) else []
+    try:
+        date(year, *[*known, 1, 1][:2])
+    except ValueError:
+        return When(str(year), f"{text!r} is not in the calendar, so only its year is used")
+    return When("-".join([str(year), *(f"{number:02}" for number in known)]))
+
+
+def _in_words(text: str) -> When:
+    spelt = _CLOCK.sub("", text)
+    if short := _SHORT_YEAR.fullmatch(spelt):
+        spelt = f"{short['rest'].replace('-', ' ')} {_full_year(short['year'])}"
+    if iso := read_date(spelt):
+        return When(iso)
+    if year := _ANY_YEAR.search(text):  # "Spring 2004", "c. 1998", "[2011?]"
+        return When(year[0])
+    return When(None, f"{text!r} is not a date; write YYYY-MM-DD or a year")
+
+
+def _full_year(digits: str) -> int:
+    year = int(digits)
+    return year if len(digits) > 2 else year + (2000 if year < CENTURY_PIVOT else 1900)

@@ -1,0 +1,55 @@
+"""What is known about a paper besides its links."""
+
+import datetime
+import re
+from dataclasses import dataclass
+
+from urllib.parse import unquote
+
+_DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+")
+_ISO_DATE = re.compile(r"\s*([12]\d{3})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?(?!\d)")
+
+
+@dataclass(frozen=True)
+class Details:
+    date: datetime.date | None = None  # the month's first day, unless the day is known
+    year: int | None = None
+    subject: str | None = None
+    title: str | None = None
+    doi: str | None = None
+
+    def otherwise(self, other: "Details") -> "Details":
+        """These details, with their gaps filled from `other`. A date is taken only if it lies in the year."""
+        year = self.year or other.year
+        return Details(
+            self.date or (other.date if other.year == year else None),
+            year,
+            self.subject or other.subject,
+            self.title or other.title,
+            self.doi or other.doi,
+        )
+
+
+def details_of(
+    when: str | None = None, subject: str | None = None, title: str | None = None, doi: str | None = None
+) -> Details:
+    """Details from their texts. `when` starts with a year, and may go on with month and day."""
+    parts = _ISO_DATE.match(when or "")
+    return Details(parts and _day(parts), int(parts[1]) if parts else None, _tidy(subject), _tidy(title), doi_in(doi))
+
+
+def doi_in(text: str | None) -> str | None:
+    """The bare DOI in a `doi:` string or a URL, in lower case, since DOIs ignore case."""
+    found = _DOI.search(unquote(text or ""))
+    return found[0].lower() if found else None
+
+
+def _day(parts: re.Match[str]) -> datetime.date | None:
+    try:
+        return datetime.date(int(parts[1]), int(parts[2] or 0), int(parts[3] or 1))
+    except ValueError:
+        return None
+
+
+def _tidy(text: str | None) -> str | None:
+    return " ".join((text or "").split()) or None

@@ -1,0 +1,71 @@
+"""The passages of an XML or HTML tree."""
+
+import html
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lxml import etree
+
+from gleanery.udfs.documents.passages import Passage, PassageWriter
+from gleanery.udfs.html.tree import Element
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The parts that elements play. Any other is set off by spaces, as are a footnote mark and a reference's fields."""
+
+    blocks: frozenset[str]  # each is a passage of its own
+    styles: frozenset[str]  # they may fall in the middle of a URL
+    skipped: frozenset[str]  # they are no part of what the authors wrote
+    target: Callable[[Element], str | None]
+    lead_in: Callable[[Element], str] = lambda _: ""  # what a typesetter would print before the element
+
+
+def names(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2].rpartition(":")[2] if isinstance(element.tag, str) else ""
+
+
+def passages_of(root: Element, vocabulary: Vocabulary) -> list[Passage]:
+    writer = PassageWriter()
+    walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
+    for event, element in walk:
+        name = local_name(element)
+        if event == "start" and name in vocabulary.skipped:
+            walk.skip_subtree()
+        elif event == "start":
+            _enter(element, name, vocabulary, writer)
+        else:
+            if name and name not in vocabulary.skipped:
+                _leave(element, name, vocabulary, writer)
+            writer.write(element.tail)
+    return writer.finish()
+
+
+def _enter(element: Element, name: str, vocabulary: Vocabulary, writer: PassageWriter) -> None:
+    if not name:
+        # An entity that only the DTD defines. Those of JATS and TEI are HTML's, and no other is resolved.
+        reference = element.text or ""
+        writer.write(character if (character := html.unescape(reference)) != reference else " ")
+        return
+    _set_off(name, vocabulary, writer)
+    writer.write(vocabulary.lead_in(element))
+    if address := vocabulary.target(element):
+        writer.open_target(address)
+    writer.write(element.text)
+
+
+def _leave(element: Element, name: str, vocabulary: Vocabulary, writer: PassageWriter) -> None:
+    if vocabulary.target(element):
+        writer.close_target()
+    _set_off(name, vocabulary, writer)
+
+
+def _set_off(name: str, vocabulary: Vocabulary, writer: PassageWriter) -> None:
+    if name in vocabulary.blocks:
+        writer.end_passage()
+    elif name not in vocabulary.styles:
+        writer.write(" ")

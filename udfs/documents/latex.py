@@ -1,0 +1,93 @@
+"""A paper's LaTeX source, read as it would print, without expanding the author's macros."""
+
+import re
+
+from gleanery.udfs.documents.passages import Marked, PassageWriter
+from gleanery.udfs.urls.normalise import MAX_URL_LENGTH
+
+# Braces may nest once, as in `\url{http://example.org/\~{}ann}`.
+_ARGUMENT = rf"(?:[^{{}}]|\{{[^{{}}]{{0,100}}\}}){{0,{MAX_URL_LENGTH}}}+"
+_TILDE = r"\\textasciitilde\b(?:\{\}|[ ]*)|\\~(?:\{[ ]?\}|(?<=/\\~))|\$\\sim\$|\\string~|\\texttildelow\b(?:\{\}|[ ]*)"
+_UNDERSCORE = r"\\textunderscore\b(?:\{\}|[ ]*)"
+_BREAK_HINT = r"\\-|\\/|\\(?:allowbreak|linebreak|break|relax|protect)\b(?:\[\d\]|\{\})?\s*"
+_STYLE = r"\\(?:text(?:tt|it|bf|sf|rm|sl|sc|normal)|emph|mbox|underline|tt|it|bf|em|sf|rm|small|footnotesize)\b[ ]*"
+_VERBATIM = r"verbatim\*?|lstlisting|minted|Verbatim"
+
+_TOKEN = re.compile(
+    rf"""
+      (?P<comment>%[^\n]*(?:\n[ \t]*+(?!\n))?)
+    | (?P<hidden>\\begin\{{comment\}}.*?(?:\\end\{{comment\}}|\Z)
+        | (?<![\w\\])\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z)
+        | \\end\{{document\}}.*)
+    | \\begin\{{(?P<environment>{_VERBATIM})\}}(?P<listing>.*?)(?:\\end\{{(?P=environment)\}}|\Z)
+    | \\verb\*?(?P<fence>[^a-zA-Z\s*])(?P<verbatim>[^\n]{{0,{MAX_URL_LENGTH}}}?)(?P=fence)
+    | \\(?:url|nolinkurl|path|burl)\s*\{{(?P<url>{_ARGUMENT})\}}
+    | \\url(?P<bar>[|!+])(?P<barred>\S{{0,{MAX_URL_LENGTH}}}?)(?P=bar)
+    | \\href\s*(?:\[[^][]*\])?\{{(?P<href>{_ARGUMENT})\}}\s*\{{
+    | \\doi\s*\{{(?P<doi>{_ARGUMENT})\}}
+    | (?P<bare>(?:https?://|ftp://|www\.)(?:[^\s\\{{}}$%~&]|(?<=/)~|%(?=[0-9A-Fa-f]{{2}})|&(?=\w+=))*+)
+    | (?P<tilde>{_TILDE}) | (?P<underscore>{_UNDERSCORE})
+    | \\(?P<escaped>[_%\#&$])
+    | (?P<nothing>{_BREAK_HINT}|{_STYLE})
+    | (?P<paragraph>\n\s*\n|\\(?:par|item|bibitem)\b)
+    | (?P<space>\\[a-zA-Z]+\*?|\\.|[~$&\n])
+    | (?P<open>\{{) | (?P<close>\}}(?:\{{)?)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_PRINTED = {"tilde": "~", "underscore": "_", "space": " ", "comment": "", "hidden": "", "nothing": ""}
+_MACRO_PARAMETER = re.compile(r"(?:[/=:]|\A)#\d(?![\w-])|\\[a-zA-Z]")
+
+
+def read_latex(source: str) -> Marked:
+    writer = PassageWriter()
+    groups: list[bool] = []  # for each open brace, whether it holds the words of a target
+    source, position = source.replace("\r\n", "\n").replace("\r", "\n"), 0
+    for token in _TOKEN.finditer(source):
+        writer.write(source[position : token.start()])
+        position = token.end()
+        if token.lastgroup in ("open", "close", "href"):
+            _follow_group(token, groups, writer)
+        else:
+            _print(token, writer)
+    writer.write(source[position:])
+    return Marked(writer.finish())
+
+
+def _follow_group(token: re.Match[str], groups: list[bool], writer: PassageWriter) -> None:
+    if token["close"] and groups and groups.pop():
+        writer.close_target()
+        writer.write(" ")
+    if token[0] == "}{":
+        writer.write(" ")  # between two arguments of a macro
+    if token["href"] is not None:
+        writer.open_target(_address(token["href"]))
+    if token[0].endswith("{"):
+        groups.append(token["href"] is not None)
+
+
+def _print(token: re.Match[str], writer: PassageWriter) -> None:
+    if token["paragraph"]:
+        writer.end_passage()
+    elif url := token["url"] or token["barred"]:
+        address = _address(url)
+        writer.write(" ")
+        writer.open_target(address)
+        writer.write(address)
+        writer.close_target()
+        writer.write(" ")
+    elif token["doi"]:
+        doi = _address(token["doi"])
+        writer.write(f" {doi} " if doi.startswith("http") else f" doi:{doi} ")
+    elif literal := token["listing"] or token["verbatim"]:
+        writer.write(f" {literal} ")
+    else:
+        writer.write(token["bare"] or token["escaped"] or _PRINTED.get(token.lastgroup or "", " "))
+
+
+def _address(argument: str) -> str:
+    """The URL in a verbatim argument, which authors escape all the same. Empty if a macro would have to complete it."""
+    address = re.sub(r"%\n|\s", "", re.sub(_UNDERSCORE, "_", re.sub(_TILDE, "~", re.sub(_BREAK_HINT, "", argument))))
+    if _MACRO_PARAMETER.search(address):
+        return ""
+    return re.sub(r"[\\{}]", "", address)

@@ -1,0 +1,77 @@
+"""A user's table of dates, subjects, titles and DOIs, one row a paper."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from gleanery.udfs.documents.dates import Order, order_shown, publication_date
+from gleanery.udfs.documents.details import details_of
+from gleanery.udfs.faults import UsageError
+from gleanery.udfs.sources.labels import without_extension
+from gleanery.udfs.tabular.columns import Column
+from gleanery.udfs.tabular.rows import Row, read_rows
+
+DOC_ID = Column("doc_id", aliases=("document_id", "filename", "file", "path", "document", "paper_id", "id"))
+COLLECTION = Column("collection", required=False)
+_DETAILS = (
+    Column("date", ("publication_date", "published", "date_issued", "issued", "pub_date", "dc.date.issued"), False),
+    Column("year", ("publication_year", "pub_year"), False),
+    Column("subject", ("subjects", "discipline", "dc.subject"), False),
+    Column("title", ("dc.title",), False),
+    Column("doi", ("dc.identifier.doi",), False),
+)
+# How spreadsheets, R and databases write a gap.
+_GAPS = frozenset({"na", "n/a", "#n/a", "null", "none", "nan", "-", "–", "n.d.", "\\n"})
+
+
+@dataclass(frozen=True)
+class Metadata:
+    place: str
+    order: Order | None  # of day and month in its numeric dates, where they show one
+
+    @classmethod
+    def check(cls, place: str) -> "Metadata":
+        """Read the whole file once, so that whatever is wrong with it is found before any work."""
+        orders, has_details = set(), False
+        for row in _rows(place):
+            orders.add(order_shown(_when(row)))
+            has_details = has_details or any(row.texts(column.name) for column in _DETAILS)
+        if not has_details:
+            raise UsageError(f"{place} has no row with a date, year, subject, title or doi; check its header.")
+        orders.discard(None)
+        return cls(place, orders.pop() if len(orders) == 1 else None)
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """Rows of METADATA."""
+        for row in _rows(self.place):
+            collection, doc_id = row.text(COLLECTION.name), row.text(DOC_ID.name)
+            when = publication_date(_when(row), self.order)
+            stated = details_of(when.iso, _cell(row, "subject"), _cell(row, "title"), _cell(row, "doi"))
+            year = details_of(publication_date(_cell(row, "year") or "", self.order).iso)
+            yield {
+                "source_path": self.place,
+                "row": row.number,
+                "collection": collection,
+                "doc_id": doc_id,
+                "key": _key(collection, doc_id or ""),
+                "details": asdict(year.otherwise(stated)),
+                "problem": when.problem,
+            }
+
+
+def _rows(place: str) -> Iterator[Row]:
+    return read_rows(place, [DOC_ID, COLLECTION, *_DETAILS])
+
+
+def _cell(row: Row, column: str) -> str | None:
+    text = row.text(column)
+    return None if text and text.lower() in _GAPS else text
+
+
+def _when(row: Row) -> str:
+    return _cell(row, "date") or _cell(row, "year") or ""
+
+
+def _key(collection: str | None, doc_id: str) -> str:
+    path = without_extension(doc_id.replace("\\", "/").removeprefix("./"))
+    return f"{collection}/{path.removeprefix(f'{collection}/')}" if collection else path

@@ -1,0 +1,38 @@
+"""Which of a paper's links lead to the paper itself."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from gleanery.udfs.documents.details import doi_in
+from gleanery.udfs.documents.url_parts import loose_key
+
+# An id as repositories give them, such as `2301.00001` or `PMC123456`. Names and years turn up in others' URLs too.
+_ACCESSION = re.compile(r"(?=(?:\D*\d){6})(?!(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d\Z)[\w.-]+")
+_VERSION = re.compile(r"(?<=\d)v\d+\Z")
+# What publishers put after a DOI for the same paper's other views and parts.
+_VIEW = r"(?:v\d+)?(?:\Z|[/?&#]|\.(?:pdf|full|abstract|[gts]\d{3})\b)"
+
+
+@dataclass(frozen=True)
+class OwnAddress:
+    names: tuple[re.Pattern[str], ...]
+    url_keys: frozenset[str]
+
+    @classmethod
+    def of(cls, doc_id: str, doi: str | None, urls: Iterable[str]) -> "OwnAddress":
+        """From the paper's id and DOI, and the addresses at which its files were fetched."""
+        accession = _VERSION.sub("", doc_id.rpartition("/")[2])
+        names = [name for name in (doi, accession if _ACCESSION.fullmatch(accession) else None) if name]
+        patterns = (re.compile(rf"[/=:]{re.escape(name)}{_VIEW}", re.IGNORECASE) for name in names)
+        return cls(tuple(patterns), frozenset(map(loose_key, urls)))
+
+    def matches(self, url: str) -> bool:
+        return any(name.search(unquote(url)) for name in self.names) or loose_key(url) in self.url_keys
+
+
+def masthead_doi(first_page_articles: Iterable[str], pages: int | None) -> str | None:
+    """The paper's DOI, if its first page links to just one article's. On a single page, that may be a reference."""
+    dois = {doi_in(re.split("[?&#]", url[url.find("10.") :])[0]) for url in first_page_articles} - {None}
+    return dois.pop() if len(dois) == 1 and (pages or 0) > 1 else None

@@ -1,0 +1,75 @@
+"""The files of one paper, as one row of `papers` and its labelled rows of `links`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from functools import reduce
+from typing import Any
+
+from gleanery.schemas.links import Status
+from gleanery.udfs.categories import Categories
+from gleanery.udfs.documents.details import Details, details_of
+from gleanery.udfs.documents.own_address import OwnAddress, masthead_doi
+from gleanery.udfs.documents.url_parts import domain_of, host_and_path, loose_key
+from gleanery.udfs.item import Format
+from gleanery.udfs.urls.link import TextLayer
+
+File = Mapping[str, Any]  # a row of OUTCOMES and FINDINGS
+
+# The PDF comes first, as its links have pages. The others follow by how much their markup says.
+_PREFERENCE = {format_.value: rank for rank, format_ in enumerate(Format)}
+
+
+def linked_paper(files: Sequence[File], listed: Details, categories: Categories) -> dict[str, Any]:
+    """A row of LINKED_PAPERS. `listed` is what the metadata file says, which comes before all else."""
+    files = sorted(files, key=_preference)
+    first = files[0]
+    key = {"collection": first["group"], "doc_id": first["id"]}
+    details = reduce(Details.otherwise, _known_details(files), listed)
+    found = list(_union(files))
+
+    front = (link["url"] for link in found if link["page"] == 1 and not categories.of(link["url"]).web_reference)
+    doi = details.doi or masthead_doi(front, first["pages"])
+    own = OwnAddress.of(first["id"], doi, (file["url"] for file in files if file["url"]))
+    rows = [{**key, **link, **_labels(link["url"], own, categories)} for link in found]
+    return {
+        **key,
+        **asdict(details),
+        "status": min(map(_status, files), key=list(Status).index),
+        "links": len(rows),
+        "web_references": sum(row["web_reference"] for row in rows),
+        "pages": first["pages"],
+        "formats": [file["format"] for file in files if file["format"]],
+        "source_path": first["source_path"],
+        "rows": rows,
+    }
+
+
+def _preference(file: File) -> tuple[bool, int, str]:
+    return file["kind"] is not None, _PREFERENCE.get(file["format"], len(_PREFERENCE)), file["source_path"] or ""
+
+
+def _status(file: File) -> Status:
+    if file["kind"] is not None:
+        return Status.FAILED
+    return Status.READ if file["text_layer"] == TextLayer.OK else Status.NO_TEXT
+
+
+def _known_details(files: Sequence[File]) -> Iterator[Details]:
+    """The corpus's columns, then what the files say of themselves."""
+    for file in files:
+        yield details_of(str(file["year"] or ""), file["subject"], file["title"], file["doi"])
+    yield from (Details(**file["declared"]) for file in files if file["declared"])
+
+
+def _union(files: Sequence[File]) -> Iterator[dict[str, Any]]:
+    """Each file's links, less those that an earlier file gave: print often drops the scheme that markup keeps."""
+    seen: set[str] = set()
+    for file in files:
+        fresh = [link for link in file["links"] or () if loose_key(link["url"]) not in seen]
+        seen.update(loose_key(link["url"]) for link in fresh)
+        yield from ({**link, "format": file["format"]} for link in fresh)
+
+
+def _labels(url: str, own: OwnAddress, categories: Categories) -> dict[str, Any]:
+    host, category = host_and_path(url).host, categories.of(url, own.matches(url))
+    return {"host": host, "domain": domain_of(host), "category": category.name, "web_reference": category.web_reference}

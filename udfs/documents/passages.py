@@ -1,0 +1,122 @@
+"""The links of marked-up text, in which a URL is printed, is the target of some words, or both."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gleanery.udfs.documents.details import Details
+from gleanery.udfs.urls.link import Link, Source, distinct
+from gleanery.udfs.urls.normalise import normalise
+from gleanery.udfs.urls.text import links_in_text
+
+# How far on each side of a target its sentence is looked for. Few sentences are longer than twice this.
+CONTEXT_CHARACTERS = 200
+# Else a file of a million targets and no text would cost a million times the longest label.
+LABEL_CHARACTERS = 2_000
+
+_SCHEMES = ("http://", "https://", "ftp://")
+
+
+class Target(NamedTuple):
+    address: str
+    start: int  # where its words lie in the passage
+    end: int
+
+
+class Passage(NamedTuple):
+    """A paragraph, heading, cell or reference: no URL runs from one into the next."""
+
+    text: str
+    targets: tuple[Target, ...] = ()
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A document as its markup gives it."""
+
+    passages: Iterable[Passage]
+    details: Details = field(default_factory=Details)
+
+
+def links_in_passages(passages: Iterable[Passage], identifiers: bool) -> tuple[Link, ...]:
+    return distinct(link for passage in passages for link in _links(passage, identifiers))
+
+
+def _links(passage: Passage, identifiers: bool) -> Iterator[Link]:
+    """Where a target's words spell a URL, the markup tells where it ends better than any reading of the text."""
+    unclaimed, position = [], 0
+    for target in passage.targets:
+        if not (url := _absolute(target.address)):
+            continue
+        label = " ".join(passage.text[target.start : min(target.end, target.start + LABEL_CHARACTERS)].split())
+        printed = _spells(label, url)
+        yield Link(url, label, None, Source.BOTH if printed else Source.ANNOTATION, sentence=_sentence(passage, target))
+        if printed and target.start >= position:
+            unclaimed.append(passage.text[position : target.start])
+            position = target.end
+    rest = " … ".join([*unclaimed, passage.text[position:]])
+    # A line end in markup is a space like any other, and no sign of a wrapped URL.
+    yield from links_in_text(" ".join(rest.split()), identifiers)
+
+
+def _absolute(address: str) -> str | None:
+    """A relative target leads to a figure or a neighbouring page, and is no reference."""
+    address = "".join(address.strip().splitlines())
+    if address.startswith("//"):
+        return normalise(f"https:{address}")
+    return normalise(address) if address.lower().startswith((*_SCHEMES, "www.")) else None
+
+
+def _spells(label: str, url: str) -> bool:
+    """Whether the words are the URL, but for its scheme and spaces, or its start cut short with an ellipsis."""
+    printed, whole = (_bare(text) for text in (label, url))
+    cut = printed.removesuffix("…").removesuffix("...")
+    return printed.rstrip("./") == whole.rstrip("./") or (cut != printed and bool(cut) and whole.startswith(cut))
+
+
+def _bare(text: str) -> str:
+    return "".join(text.lower().split()).split("://", 1)[-1].removeprefix("www.")
+
+
+def _sentence(passage: Passage, target: Target) -> str:
+    text, end = passage.text, min(target.end, target.start + LABEL_CHARACTERS)
+    before = text[max(0, target.start - CONTEXT_CHARACTERS) : target.start].rpartition(". ")[2]
+    after, stop, _ = text[end : end + CONTEXT_CHARACTERS].partition(". ")
+    return " ".join(f"{before}{text[target.start : end]}{after}{stop}".split())
+
+
+class PassageWriter:
+    """Gathers text and targets in reading order."""
+
+    def __init__(self) -> None:
+        self._passages: list[Passage] = []
+        self._pieces: list[str] = []
+        self._targets: list[Target] = []
+        self._open: list[Target] = []
+        self._length = 0
+
+    def write(self, text: str | None) -> None:
+        if text:
+            self._pieces.append(text)
+            self._length += len(text)
+
+    def open_target(self, address: str) -> None:
+        self._open.append(Target(address, self._length, self._length))
+
+    def close_target(self) -> None:
+        self._targets.append(self._open.pop()._replace(end=self._length))
+
+    def end_passage(self) -> None:
+        if self._open:  # a target may hold whole paragraphs, which are then its words
+            self.write(" ")
+            return
+        text = "".join(self._pieces)
+        if self._targets or text.strip():
+            self._passages.append(Passage(text, tuple(self._targets)))
+        self._pieces, self._targets, self._length = [], [], 0
+
+    def finish(self) -> list[Passage]:
+        while self._open:
+            self.close_target()
+        self.end_passage()
+        return self._passages

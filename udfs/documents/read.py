@@ -1,0 +1,58 @@
+"""The parsing of one file of a paper, in any format. Nothing here depends on categories or metadata."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from lxml.etree import LIBXML_VERSION
+from pypdfium2 import PDFIUM_INFO
+
+from gleanery.udfs.documents.details import Details
+from gleanery.udfs.documents.html import read_html
+from gleanery.udfs.documents.latex import read_latex
+from gleanery.udfs.documents.passages import Marked, links_in_passages
+from gleanery.udfs.documents.xml import read_xml
+from gleanery.udfs.html.decode import decode
+from gleanery.udfs.item import Format, Item
+from gleanery.udfs.limits import Limits
+from gleanery.udfs.pdf.links import Method, pdf_links
+from gleanery.udfs.urls.link import Findings, distinct
+from gleanery.udfs.urls.text import links_in_text
+
+# Raise it when a change to any reader changes what is found, so that stored results are made again.
+REVISION = 1
+
+
+@dataclass(frozen=True)
+class FileReader:
+    """Called with an item, it gives its row of FINDINGS."""
+
+    method: Method
+    identifiers: bool
+    limits: Limits
+
+    @property
+    def version(self) -> str:
+        parsers = f"pdfium-{PDFIUM_INFO.build}-libxml-{'.'.join(map(str, LIBXML_VERSION))}"
+        return f"links-{REVISION}-{self.method}{'-identifiers' if self.identifiers else ''}-{parsers}"
+
+    def __call__(self, item: Item, _args: Mapping[str, Any]) -> Mapping[str, Any]:
+        findings, declared = self.read(item)
+        return {**asdict(findings), "declared": asdict(declared)}
+
+    def read(self, item: Item) -> tuple[Findings, Details]:
+        """A file's links, and what it says of itself."""
+        if item.format is Format.PDF:
+            return pdf_links(item.content, self.method, self.identifiers, self.limits), Details()
+        if item.format is Format.TEXT:
+            return Findings(distinct(links_in_text(decode(item.content, item.charset), self.identifiers))), Details()
+        marked = _read_marked(item)
+        return Findings(links_in_passages(marked.passages, self.identifiers)), marked.details
+
+
+def _read_marked(item: Item) -> Marked:
+    if item.format is Format.XML:
+        return read_xml(item.content, item.charset)
+    if item.format is Format.HTML:
+        return read_html(item.content, item.charset)
+    return read_latex(decode(item.content, item.charset))

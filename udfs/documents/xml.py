@@ -1,0 +1,108 @@
+"""A paper in JATS or TEI. Other XML is read as JATS is, which finds its printed URLs and XLink targets."""
+
+import html
+
+from lxml import etree
+
+from gleanery.udfs.documents.details import Details, details_of
+from gleanery.udfs.documents.elements import Vocabulary, local_name, names, passages_of
+from gleanery.udfs.documents.html import read_html
+from gleanery.udfs.documents.passages import Marked
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.html.decode import decode
+from gleanery.udfs.html.tree import Element
+
+_XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
+_IDENTIFIER_PREFIXES = {"doi": "doi:", "arxiv": "arXiv:"}
+
+
+def read_xml(content: bytes, charset: str | None) -> Marked:
+    root = _parse(content, charset)
+    if local_name(root) == "html":
+        return read_html(content, charset)
+    if local_name(root) in ("TEI", "TEI.2", "teiCorpus"):
+        return Marked(passages_of(root, _TEI), _tei_details(root))
+    return Marked(passages_of(root, _JATS), _jats_details(root))
+
+
+def _parse(content: bytes, charset: str | None) -> Element:
+    """No DTD is loaded and no entity expanded, so a document cannot make us read a file or an address."""
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True, collect_ids=False
+    )
+    try:
+        return etree.fromstring(decode(content, charset).lstrip().encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise ItemError("corrupt", f"It is not well-formed XML: {error.msg}.") from None
+
+
+def _jats_target(element: Element) -> str | None:
+    if address := element.get(_XLINK_HREF):
+        return address
+    is_address = local_name(element) in ("ext-link", "uri", "license_ref") and not len(element)
+    return element.text if is_address and len((element.text or "").split()) == 1 else None
+
+
+def _tei_target(element: Element) -> str | None:
+    """`target` may list several addresses. Those after the first are other copies of the same thing."""
+    addresses = (element.get("target") or element.get("url") or "").split()
+    return next((address for address in addresses if not address.startswith("#")), None)
+
+
+def _identifier_prefix(element: Element) -> str:
+    """Markup says by an attribute what print says by `doi:`."""
+    kind = element.get("pub-id-type") or element.get("ext-link-type") or element.get("type") or ""
+    prefix = _IDENTIFIER_PREFIXES.get(kind.lower(), "")
+    return "" if (element.text or "").strip().lower().startswith((prefix.lower(), "http")) else prefix
+
+
+_JATS = Vocabulary(
+    blocks=names("p title td th ref aff fn license article-meta journal-meta preformat code list-item"),
+    styles=names("italic bold underline monospace sc roman sans-serif named-content styled-content"),
+    skipped=names("tex-math processing-meta"),
+    target=_jats_target,
+    lead_in=_identifier_prefix,
+)
+
+_TEI = Vocabulary(
+    blocks=names("p s ab head item cell note figDesc bibl biblStruct"),
+    styles=names("hi emph seg c g"),
+    skipped=names("encodingDesc revisionDesc facsimile"),
+    target=_tei_target,
+    lead_in=_identifier_prefix,
+)
+
+
+def _jats_details(root: Element) -> Details:
+    front = root.find(".//{*}article-meta")
+    if front is None:
+        return Details()
+    dates = [
+        "-".join(_text(date, f"{{*}}{part}").strip().zfill(2) for part in ("year", "month", "day"))
+        for date in front.iterfind("{*}pub-date[{*}year]")
+    ]
+    # An issue's date often has no month, and then says less than the day on which the paper went online.
+    when = min(dates, key=lambda iso: (iso.count("-00"), iso), default="")
+    return details_of(
+        when=when.replace("-00", ""),
+        subject=_text(front, ".//{*}subj-group[@subj-group-type='discipline']/{*}subject"),
+        title=_text(front, "{*}title-group/{*}article-title"),
+        doi=_text(front, "{*}article-id[@pub-id-type='doi']"),
+    )
+
+
+def _tei_details(root: Element) -> Details:
+    header = root.find("{*}teiHeader/{*}fileDesc")
+    if header is None:
+        return Details()
+    date = header.find(".//{*}date[@when]")
+    return details_of(
+        when=_text(header, "{*}publicationStmt/{*}date") if date is None else date.get("when"),
+        title=_text(header, "{*}titleStmt/{*}title"),
+        doi=_text(header, ".//{*}idno[@type='DOI']") or _text(header, ".//{*}idno[@type='doi']"),
+    )
+
+
+def _text(parent: Element, path: str) -> str:
+    element = parent.find(path)
+    return "" if element is None else html.unescape("".join(element.itertext()))

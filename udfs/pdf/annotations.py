@@ -1,0 +1,62 @@
+"""A page's link annotations: rectangles that lead to a URL when clicked."""
+
+import ctypes
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pypdfium2.raw as pdfium
+
+from gleanery.udfs.pdf.page import Box, Page
+from gleanery.udfs.urls.normalise import MAX_URL_LENGTH
+
+# Annotations are filed by horizontal bands this many points high, up to the tallest page that PDF allows.
+_BAND = 16
+_TALLEST = 14_400
+
+
+class Annotation(NamedTuple):
+    target: str  # as written, which may be no URL at all
+    box: Box
+
+
+class Annotations:
+    def __init__(self, document: pdfium.FPDF_DOCUMENT, page: Page) -> None:
+        self._page = page
+        self.all = list(_annotations(document, page))
+        self._bands: defaultdict[float, list[Annotation]] = defaultdict(list)
+        for annotation in self.all:
+            bottom, top = (int(max(-_TALLEST, min(y, _TALLEST)) // _BAND) for y in annotation.box[1::2])
+            for band in range(bottom, top + 1):
+                self._bands[band].append(annotation)
+
+    def over(self, index: int) -> list[Annotation]:
+        """Those that cover a character, the best centred on its line first."""
+        if not self.all:
+            return []
+        glyph = self._page.box(index)
+        x, y = (glyph.left + glyph.right) / 2, (glyph.bottom + glyph.top) / 2
+        near = self._bands.get(y // _BAND, ())
+        covering = [each for each in near if each.box.left <= x <= each.box.right and each.box.bottom <= y <= each.box.top]
+        return sorted(covering, key=lambda each: abs(each.box.bottom + each.box.top - 2 * y))
+
+
+def _annotations(document: pdfium.FPDF_DOCUMENT, page: Page) -> Iterator[Annotation]:
+    position, link, rect = ctypes.c_int(), pdfium.FPDF_LINK(), pdfium.FS_RECTF()
+    buffer = ctypes.create_string_buffer(MAX_URL_LENGTH + 1)
+    while pdfium.FPDFLink_Enumerate(page.handle, position, link):
+        action = pdfium.FPDFLink_GetAction(link)
+        length = action and pdfium.FPDFAction_GetURIPath(document, action, buffer, len(buffer))
+        if length and length <= len(buffer) and pdfium.FPDFLink_GetAnnotRect(link, rect):
+            left, right = sorted((rect.left, rect.right))
+            bottom, top = sorted((rect.bottom, rect.top))
+            yield Annotation(_decoded(buffer[: length - 1]), Box(left, bottom, right, top))
+
+
+def _decoded(target: bytes) -> str:
+    """The standard asks for ASCII, but writers also use UTF-8, UTF-16 and their own code page."""
+    try:
+        text = target.decode("utf-16" if target.startswith((b"\xfe\xff", b"\xff\xfe")) else "utf-8")
+    except UnicodeDecodeError:
+        text = target.decode("cp1252", "replace")
+    return text.strip("\0 \t\r\n")

@@ -1,0 +1,131 @@
+"""One open page: its text, and on demand where each character stands and how it looks."""
+
+import ctypes
+import math
+from typing import NamedTuple
+
+import pypdfium2.raw as pdfium
+
+from gleanery.udfs.urls.characters import UNREADABLE
+
+# No glyph is wider than this share of its font's size. Bitmap fonts state sizes that mean nothing.
+_WIDEST_GLYPH = 1.6
+# Letters are about half as wide as their font is high.
+_SIZE_PER_WIDTH = 2.1
+_WIDTH_SAMPLE = 8
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def upright(self, turn: int) -> "Box":
+        """As seen by someone who reads text that is rotated by so many quarter turns."""
+        box = self
+        for _ in range(turn):
+            box = Box(box.bottom, -box.right, box.top, -box.left)
+        return box
+
+
+class Glyph(NamedTuple):
+    """A character's place, in the frame in which its text runs from left to right."""
+
+    left: float
+    right: float
+    base: float
+    size: float
+    turn: int
+    size_is_stated: bool
+
+
+class Style(NamedTuple):
+    font: bytes
+    colour: tuple[int, int, int]
+
+
+class Page:
+    def __init__(self, handle: pdfium.FPDF_PAGE, characters: pdfium.FPDF_TEXTPAGE) -> None:
+        self.handle = handle
+        self.characters = characters
+        # Character n of the text is PDFium's character n.
+        self.text = self._text_of(0, max(pdfium.FPDFText_CountChars(characters), 0))
+        self._glyphs: dict[int, Glyph] = {}
+        self._rect, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+
+    @classmethod
+    def load(cls, document: pdfium.FPDF_DOCUMENT, index: int) -> "Page | None":
+        if not (handle := pdfium.FPDF_LoadPage(document, index)):
+            return None
+        if not (characters := pdfium.FPDFText_LoadPage(handle)):
+            pdfium.FPDF_ClosePage(handle)
+            return None
+        return cls(handle, characters)
+
+    def close(self) -> None:
+        pdfium.FPDFText_ClosePage(self.characters)
+        pdfium.FPDF_ClosePage(self.handle)
+
+    def _text_of(self, start: int, count: int) -> str:
+        """PDFium leaves some unreadable characters out of a range of text, so halve the range until they are found."""
+        if count <= 1:
+            code = pdfium.FPDFText_GetUnicode(self.characters, start)
+            if pdfium.FPDFText_IsHyphen(self.characters, start) == 1:
+                return "\ufffe"
+            return count * (chr(code) if 0 < code < 0xD800 or 0xE000 <= code < 0xFFFE else UNREADABLE)
+        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        length = pdfium.FPDFText_GetText(self.characters, start, count, buffer) - 1
+        text = ctypes.string_at(buffer, 2 * max(length, 0)).decode("utf-16-le", "replace")
+        if len(text) == count:
+            return text
+        half = count // 2
+        return self._text_of(start, half) + self._text_of(start + half, count - half)
+
+    def box(self, index: int) -> Box:
+        """In the page's own frame, as wide as the glyph's advance."""
+        rect = self._rect
+        pdfium.FPDFText_GetLooseCharBox(self.characters, index, rect)
+        return Box(rect.left, rect.bottom, rect.right, rect.top)
+
+    def glyph(self, index: int) -> Glyph:
+        if (glyph := self._glyphs.get(index)) is None:
+            glyph = self._glyphs[index] = self._measure(index)
+        return glyph
+
+    def _measure(self, index: int) -> Glyph:
+        pdfium.FPDFText_GetMatrix(self.characters, index, self._matrix)
+        pdfium.FPDFText_GetCharOrigin(self.characters, index, self._x, self._y)
+        matrix, x, y = self._matrix, self._x.value, self._y.value
+        a, b = matrix.a, matrix.b
+        turn = (0 if a >= 0 else 2) if abs(a) >= abs(b) else (1 if b > 0 else 3)
+        left, base = ((x, y), (y, -x), (-x, -y), (-y, x))[turn]
+        right = self.box(index).upright(turn).right
+        size = abs(pdfium.FPDFText_GetFontSize(self.characters, index)) * math.hypot(matrix.c, matrix.d)
+        stated = size > 0 and right - left < _WIDEST_GLYPH * size
+        return Glyph(left, right, base, size if stated else self._size_by_widths(index, turn), turn, stated)
+
+    def _size_by_widths(self, index: int, turn: int) -> float:
+        near = range(max(index - _WIDTH_SAMPLE, 0), min(index + _WIDTH_SAMPLE, len(self.text)))
+        boxes = [self.box(n).upright(turn) for n in near if n == index or self.text[n].isalnum()]
+        return _SIZE_PER_WIDTH * sum(box.right - box.left for box in boxes) / len(boxes)
+
+    def style(self, index: int) -> Style:
+        red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+        pdfium.FPDFText_GetFillColor(self.characters, index, red, green, blue, alpha)
+        # One face may be embedded several times, as subsets named `ABCDEF+Face`. Bitmap fonts have no name.
+        font = self.font_name(index).rpartition(b"+")[2] or bytes(pdfium.FPDFTextObj_GetFont(self._object(index)))
+        return Style(font, (red.value, green.value, blue.value))
+
+    def font_name(self, index: int) -> bytes:
+        name = ctypes.create_string_buffer(128)
+        pdfium.FPDFText_GetFontInfo(self.characters, index, name, len(name), None)
+        return name.value
+
+    def drawn_together(self, one: int, other: int) -> bool:
+        """Whether one instruction shows both characters, so that nothing was drawn in between."""
+        return bytes(self._object(one)) == bytes(self._object(other))
+
+    def _object(self, index: int) -> pdfium.FPDF_PAGEOBJECT:
+        return pdfium.FPDFText_GetTextObject(self.characters, index)

@@ -1,0 +1,82 @@
+"""The method of Zhou, Tobin and Grover (2014), kept as the reference: convert, repair with caution, match."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from gleanery.udfs.pdf.sheets import PdfSheet
+from gleanery.udfs.urls.hosts import IPV4
+from gleanery.udfs.urls.link import Link, Repair, Source
+from gleanery.udfs.urls.normalise import normalise
+from gleanery.udfs.urls.sentence import sentence_around
+from gleanery.udfs.urls.sheet import Gap, Step, Word
+
+_LEAD = r"(?<![a-z@/.])(?:(?:https?|ftp)://|(?=www\.))"
+_HOST = rf"(?:(?:[\w-]{{1,63}}\.){{1,10}}[^\W\d_]{{2,24}}|{IPV4})"
+_PORT = r"(?::\d{1,5})?"
+_CHARACTER = r"[\w~%/?#&=+@!$*:;,.'-]"
+_REST = rf"(?:[/?#](?:{_CHARACTER}|\({_CHARACTER}{{0,100}}\))*)?"
+_URL = re.compile(_LEAD + _HOST + _PORT + _REST, re.IGNORECASE)
+_DOI = rf"doi: ?(?P<doi>10\.\d{{4,9}}{_REST})"
+_ARXIV = r"arxiv: ?(?P<arxiv>(?:\d{4}\.\d{4,5}|[a-z.-]{2,20}/\d{7})(?:v\d+)?)"
+_IDENTIFIER = re.compile(f"{_DOI}|{_ARXIV}", re.IGNORECASE)
+_SENTENCE_PUNCTUATION = ".,;:!?'"
+
+_START = re.compile(r"(?:https?|ftp):|www\.", re.IGNORECASE)
+# A line break is mended only where the first line cannot end a URL, or the second cannot be prose.
+_CANNOT_END = re.compile(r"(?::/{0,2}|www\.|doi\.(?:org/(?:10\.(?:\d+/)?)?)?|[-_=&~\ufffe])$")
+_CANNOT_BE_PROSE = re.compile(r"[\w.~%-]*(?:[/_=]|\.(?:html?|pdf|php)\b)")
+
+
+def paper_links(sheets: Iterable[PdfSheet], identifiers: bool, repairs: bool) -> Iterator[Link]:
+    for sheet in sheets:
+        printed = [*_in_text(sheet, repairs), *(_identifiers(sheet) if identifiers else ())]
+        targets = dict.fromkeys(url for each in sheet.annotations.all for url in _matches(each.target))
+        yield from (replace(link, source=Source.BOTH) if link.url in targets else link for link in printed)
+        yield from (Link(url, "", sheet.number, Source.ANNOTATION) for url in targets)
+
+
+def _matches(text: str) -> Iterator[str]:
+    return filter(None, (normalise(match[0].rstrip(_SENTENCE_PUNCTUATION)) for match in _URL.finditer(text)))
+
+
+def _in_text(sheet: PdfSheet, repairs: bool) -> Iterator[Link]:
+    done = 0
+    for start in _START.finditer(sheet.text):
+        if start.start() < done:
+            continue
+        first = last = sheet.word_at(start.start())
+        pieces, made = [first.text], []
+        while repairs and (mended := _mend(sheet, last)):
+            last, repair = mended
+            pieces += ["_" if repair is Repair.UNDERSCORE else "\n", last.text]
+            made.append(repair)
+        done = last.end
+        printed = "".join(pieces).replace("\ufffe", "-")
+        before = sheet.text[max(first.start - 1, 0) : first.start]
+        for url in _matches(before + printed.replace("\n", "")):
+            as_printed = printed.rstrip(_SENTENCE_PUNCTUATION)
+            sentence = sentence_around(first, printed, last)
+            yield Link(url, as_printed, sheet.number, Source.TEXT, tuple(dict.fromkeys(made)), sentence=sentence)
+
+
+def _mend(sheet: PdfSheet, word: Word) -> tuple[Word, Repair] | None:
+    """The next word, if it surely belongs to the URL, and why."""
+    text, following = word.text, sheet.word_after(word.end)
+    if not following.text or (_START.match(following.text) and not text.endswith("//")):
+        return None
+    line_ends = text.endswith("\ufffe") or "\n" in sheet.text[word.end : following.start]
+    if sheet.underscores(word, Step(following, Gap.LINE if line_ends else Gap.SPACE)):
+        return following, Repair.UNDERSCORE
+    if line_ends and (_CANNOT_END.search(text) or (text.endswith(("/", ".")) and _CANNOT_BE_PROSE.match(following.text))):
+        return following, Repair.LINE_BREAK
+    return None
+
+
+def _identifiers(sheet: PdfSheet) -> Iterator[Link]:
+    for match in _IDENTIFIER.finditer(sheet.text):
+        address = f"https://doi.org/{match['doi']}" if match["doi"] else f"https://arxiv.org/abs/{match['arxiv']}"
+        if url := normalise(address.rstrip(_SENTENCE_PUNCTUATION)):
+            word, printed = Word(sheet, *match.span()), match[0].rstrip(_SENTENCE_PUNCTUATION)
+            sentence = sentence_around(word, match[0], word)
+            yield Link(url, printed, sheet.number, Source.TEXT, (Repair.IDENTIFIER,), sentence=sentence)

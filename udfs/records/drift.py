@@ -1,0 +1,114 @@
+"""Whether a wrapper still works: what it gives on new pages, held against what it gave at first."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gleanery.udfs.records.wrapper import Baseline
+
+# A measure has fallen away below this part of its baseline. Crawls differ by less in their share of detail pages.
+FALLEN = 2 / 3
+# Any site has error pages and odd entries, so no rate is expected to be higher, whatever it was at first.
+BEST_RATE = 0.9
+# A fall is drift if luck would give it less often than this. Three pages in a row without a value are enough.
+DRIFT_CHANCE = 0.005
+# A fall is worth a word if luck would give it less often than this. One page without a usual value is enough.
+NOTE_CHANCE = 0.2
+# Rarer shapes are not a wrapper's usual ones, as with the odd title that is a number.
+USUAL_SHARE = 0.05
+# Titles and identifiers have at least this many distinct values a page. Genres may well be the same for a whole crawl.
+VARIED_SHARE = 0.8
+# The length of lists varies more than the other measures.
+LIST_FALLEN = 0.5
+# Fewer pages do not tell whether a value varies.
+FEW_PAGES = 3
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What one wrapper gave on some pages of its site."""
+
+    pages: int = 0
+    values: int = 0
+    shapes: Mapping[str, int] = field(default_factory=dict)  # pages, by the shape of their first value
+    distinct: int = 0  # first values, roughly
+    constant: str | None = None  # the first value, where it is the same on all pages
+
+    @property
+    def hits(self) -> int:
+        return sum(self.shapes.values())
+
+
+@dataclass(frozen=True)
+class Measure:
+    """What one wrapper gave in this run."""
+
+    overall: Tally = field(default_factory=Tally)
+    new: Tally = field(default_factory=Tally)  # on new and changed pages alone, so that history does not mask a redesign
+    samples: tuple[str, ...] = ()
+
+
+class Symptom(NamedTuple):
+    text: str
+    chance: float  # that luck alone would give it
+
+    @property
+    def is_drift(self) -> bool:
+        return self.chance < DRIFT_CHANCE
+
+
+def baseline_of(tally: Tally) -> Baseline:
+    return Baseline(
+        pages=tally.pages,
+        coverage=tally.hits / max(tally.pages, 1),
+        values_per_page=tally.values / max(tally.hits, 1),
+        shapes=tuple(sorted(shape for shape, pages in tally.shapes.items() if pages >= USUAL_SHARE * tally.hits)),
+        varied=tally.hits >= FEW_PAGES and tally.distinct >= VARIED_SHARE * tally.hits,
+    )
+
+
+def worst_symptom(baseline: Baseline | None, new: Tally) -> Symptom | None:
+    """What has fallen away most surely on the new and changed pages, if anything has."""
+    if baseline is None or not baseline.coverage:
+        return None
+    return min(_symptoms(baseline, new), key=lambda symptom: symptom.chance, default=None)
+
+
+def stray_value(baseline: Baseline, new: Tally) -> str | None:
+    """The one text that a wrapper now gives where each page had its own: mostly a label that slid into place."""
+    return new.constant if baseline.varied and new.hits >= FEW_PAGES else None
+
+
+def _symptoms(baseline: Baseline, new: Tally) -> Iterator[Symptom]:
+    if new.hits < FALLEN * baseline.coverage * new.pages:
+        yield Symptom(
+            f"It gave a value on {new.hits:,} of {new.pages:,} new or changed pages, against {baseline.coverage:.0%} before.",
+            _chance_of_so_few(new.hits, new.pages, baseline.coverage),
+        )
+    usual = sum(new.shapes.get(shape, 0) for shape in baseline.shapes)
+    if usual < FALLEN * new.hits:
+        shapes = " or ".join(baseline.shapes).replace("_", " ")
+        yield Symptom(
+            f"Its value is no longer a {shapes} on {new.hits - usual:,} of {new.hits:,} new or changed pages.",
+            _chance_of_so_few(usual, new.hits, BEST_RATE),
+        )
+    if new.hits and new.values <= LIST_FALLEN * baseline.values_per_page * new.hits:
+        yield Symptom(
+            f"It gave {new.values / new.hits:.1f} values a page on {new.hits:,} new or changed pages, "
+            f"against {baseline.values_per_page:.1f} before.",
+            # Were lengths geometric, a list would have a single value with the chance of one over the mean.
+            (new.values / new.hits / baseline.values_per_page) ** new.hits,
+        )
+    if stray := stray_value(baseline, new):
+        yield Symptom(
+            f"It gave {stray!r} on all {new.hits:,} new or changed pages, where each page had its own value before.",
+            _chance_of_so_few(0, new.hits, BEST_RATE),
+        )
+
+
+def _chance_of_so_few(hits: int, pages: int, rate: float) -> float:
+    """Chernoff's bound on the lower tail of the binomial distribution. It is exact where there is no hit."""
+    rate, seen = min(rate, BEST_RATE), hits / pages
+    divergence = sum(p * math.log(p / q) for p, q in ((seen, rate), (1 - seen, 1 - rate)) if p)
+    return math.exp(-pages * divergence)

@@ -1,0 +1,137 @@
+"""What a run does with the wrappers that it inherits: which stay, which are learnt again, and what it says of them."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from gleanery.schemas.records import Status
+from gleanery.udfs.records.drift import NOTE_CHANCE, Measure, Tally, baseline_of, stray_value, worst_symptom
+from gleanery.udfs.records.wrapper import EarlierRule, Wrapper
+
+# Pages on which a wrapper fell short count as new until there are this many. So a redesign that trickles in a page a
+# run adds up to evidence, and relearning gets enough pages, but old trouble does not mask new trouble for long.
+WATCHED_PAGES = 100
+
+# Of one site's wrappers, by attribute.
+Measures = Mapping[str, Measure]
+
+
+def up_to_date(site: Iterable[Wrapper], attributes: Collection[str], digest: str) -> list[Wrapper]:
+    """The wrappers that stay in a run that learns these attributes, with settings of this digest."""
+
+    def is_current(wrapper: Wrapper) -> bool:
+        if wrapper.status is Status.GIVEN:
+            return wrapper.coverage != 0 and wrapper.learnt_with in (None, digest)
+        return wrapper.learnt_with == digest
+
+    return [wrapper for wrapper in site if wrapper.pinned or (wrapper.attribute in attributes and is_current(wrapper))]
+
+
+def filled(site: Iterable[Wrapper], spares: Mapping[str, Wrapper]) -> list[Wrapper]:
+    """A site's wrappers, and a spare for each attribute that they lack, in the order of the spares."""
+    return list({**spares, **{wrapper.attribute: wrapper for wrapper in site}}.values())
+
+
+def needs_relearning(site: Sequence[Wrapper], measures: Measures) -> bool:
+    return any(_is_broken(wrapper, measures) for wrapper in site)
+
+
+def deserves_another_try(site: Sequence[Wrapper], measures: Measures) -> bool:
+    """Whether some attribute has no rule, and the site has doubled or half its pages have changed since it was tried."""
+    for wrapper in site:
+        if wrapper.status is Status.NONE and wrapper.baseline:
+            pages, new = measures[wrapper.attribute].overall.pages, measures[wrapper.attribute].new.pages
+            if new and (pages >= 2 * wrapper.baseline.pages or 2 * new >= pages):
+                return True
+    return False
+
+
+def stays_watched(site: Sequence[Wrapper], measures: Measures) -> bool:
+    return any(
+        measures[wrapper.attribute].new.pages < WATCHED_PAGES
+        and worst_symptom(wrapper.baseline, measures[wrapper.attribute].new)
+        for wrapper in site
+    )
+
+
+def renewed(site: Sequence[Wrapper], learnt: Mapping[str, Wrapper], measures: Measures) -> list[Wrapper]:
+    """A site's wrappers, given those that were just learnt again. One left without a baseline is due a new one."""
+    if not _is_redesign(site, learnt, measures):
+        return [_confirmed(wrapper, learnt.get(wrapper.attribute), measures[wrapper.attribute]) for wrapper in site]
+    has_old_pages = any(measure.overall.hits > measure.new.hits for measure in measures.values())
+    wrappers = []
+    for old in site:
+        new = _successor(old, learnt.get(old.attribute), measures[old.attribute])
+        history = _history(old, new, measures[old.attribute].new) if has_old_pages or old.pinned else ()
+        wrappers.append(replace(new, earlier_rules=history))
+    return wrappers
+
+
+def reviewed(wrapper: Wrapper, measure: Measure, relearnt: bool = False) -> Wrapper:
+    """The wrapper with what applying it showed. `relearnt` says that the site was learnt on its new pages alone."""
+    pages, hits = measure.overall.pages, measure.overall.hits
+    wrapper = replace(
+        wrapper, pages=pages, coverage=hits / pages if pages else None, samples="\n".join(measure.samples) or None
+    )
+    if wrapper.xpath and pages and not hits and not (wrapper.baseline and wrapper.baseline.coverage):
+        return replace(wrapper, drift=f"It gave a value on 0 of {pages:,} pages.", baseline=None)
+    if wrapper.baseline is None and pages:
+        baseline = baseline_of(measure.new if relearnt else measure.overall)
+        return replace(wrapper, baseline=baseline, drift=wrapper.drift if relearnt else None)
+    return replace(wrapper, drift=_drift_note(wrapper, measure.new, relearnt)) if measure.new.pages else wrapper
+
+
+def _drift_note(wrapper: Wrapper, new: Tally, relearnt: bool) -> str | None:
+    symptom = worst_symptom(wrapper.baseline, new)
+    if symptom is None or symptom.chance >= NOTE_CHANCE:
+        return None
+    if not symptom.is_drift:
+        return f"{symptom.text} That is too little to tell a redesign."
+    if wrapper.pinned:
+        return f"{symptom.text} It is pinned, so it stays."
+    return f"{symptom.text} Those pages taught no other rule." if relearnt else symptom.text
+
+
+def _is_broken(wrapper: Wrapper, measures: Measures) -> bool:
+    symptom = worst_symptom(wrapper.baseline, measures[wrapper.attribute].new)
+    return not wrapper.pinned and symptom is not None and symptom.is_drift
+
+
+def _is_redesign(site: Sequence[Wrapper], learnt: Mapping[str, Wrapper], measures: Measures) -> bool:
+    """New pages that teach few rules or none are errors, listings or a bot wall, and the old rules must outlast them."""
+    pairs = [(old, learnt[old.attribute]) for old in site if _is_broken(old, measures)]
+    taught = [(old, new) for old, new in pairs if new.xpath]
+    return 2 * len(taught) >= len(pairs) and any(_rule(old) != _rule(new) for old, new in taught)
+
+
+def _confirmed(old: Wrapper, learnt: Wrapper | None, measure: Measure) -> Wrapper:
+    """Without a redesign, gaps are filled, and a rule that was learnt once more is held to what it gives now."""
+    if learnt is None or old.pinned:
+        return old
+    symptom = worst_symptom(old.baseline, measure.new)
+    if old.xpath is None and symptom is None:
+        return replace(learnt, earlier_rules=old.earlier_rules)
+    if symptom and symptom.is_drift and learnt.xpath and _rule(old) == _rule(learnt):
+        return replace(old, baseline=None, drift=f"{symptom.text} Those pages taught the same rule.")
+    return old
+
+
+def _successor(old: Wrapper, learnt: Wrapper | None, measure: Measure) -> Wrapper:
+    if learnt is None or old.pinned:
+        return old
+    symptom = worst_symptom(old.baseline, measure.new)
+    if learnt.xpath is None and old.xpath and symptom is None:
+        return old
+    status = Status.RELEARNT if learnt.xpath else Status.NONE
+    return replace(learnt, status=status, drift=symptom and f"{symptom.text} The site was relearnt on those pages.")
+
+
+def _history(old: Wrapper, new: Wrapper, tally: Tally) -> tuple[EarlierRule, ...]:
+    """Each attribute's history moves back by one layout, so that the rules of one age stay together."""
+    if _rule(old) == _rule(new) and not old.earlier_rules:
+        return ()
+    shapes, stray = (old.baseline.shapes, stray_value(old.baseline, tally)) if old.baseline else ((), None)
+    return EarlierRule(old.xpath, old.cleanup, shapes, stray), *old.earlier_rules
+
+
+def _rule(wrapper: Wrapper) -> tuple[str | None, str | None]:
+    return wrapper.xpath, wrapper.cleanup

@@ -1,0 +1,99 @@
+"""A row of the `wrappers` table, as an object."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+from gleanery.schemas.records import Status
+
+
+class Baseline(NamedTuple):
+    """What a wrapper gave while it worked. New pages are held against it."""
+
+    pages: int
+    coverage: float
+    values_per_page: float
+    shapes: tuple[str, ...]  # the usual types of its values
+    varied: bool  # whether nearly every page had a value of its own
+
+
+class EarlierRule(NamedTuple):
+    """A rule that a redesign retired. It still serves the pages from before."""
+
+    xpath: str | None  # none if that layout had no rule for the attribute
+    cleanup: str | None = None
+    shapes: tuple[str, ...] = ()  # if any are named, a value of another shape is a sign of another layout
+    stray: str | None = None  # and so is this text, which it gave on every redesigned page
+
+
+@dataclass(frozen=True)
+class Wrapper:
+    site: str
+    attribute: str
+    xpath: str | None = None
+    cleanup: str | None = None
+    status: Status = Status.NONE
+    reason: str | None = None
+    score: float | None = None
+    coverage: float | None = None
+    confidence: float | None = None
+    reliable: bool | None = None
+    evidence: str | None = None
+    runner_up: str | None = None
+    pages_used: int | None = None
+    method: str | None = None
+    drift: str | None = None
+    pages: int | None = None
+    samples: str | None = None
+    earlier_rules: tuple[EarlierRule, ...] = ()  # the latest first
+    baseline: Baseline | None = None
+    learnt_with: str | None = None
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> "Wrapper":
+        """Only `site`, `attribute` and `xpath` are needed, so that users may make the table themselves."""
+        known = {field.name: row.get(field.name) for field in fields(cls)}
+        baseline = json.loads(row.get("baseline") or "null")
+        decoded: dict[str, Any] = {
+            "status": _status(row),
+            "earlier_rules": tuple(EarlierRule(**_tuples(rule)) for rule in json.loads(row.get("earlier_rules") or "[]")),
+            "baseline": baseline and Baseline(**_tuples(baseline)),
+        }
+        return cls(**known | decoded)
+
+    def row(self) -> dict[str, Any]:
+        return vars(self) | {
+            "status": self.status.value,
+            "earlier_rules": json.dumps([rule._asdict() for rule in self.earlier_rules]) if self.earlier_rules else None,
+            "baseline": json.dumps(self.baseline._asdict()) if self.baseline else None,
+        }
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.site, self.attribute
+
+    @property
+    def pinned(self) -> bool:
+        return self.status is Status.PINNED
+
+    def same_rules(self, other: "Wrapper") -> bool:
+        return (self.xpath, self.cleanup, self.earlier_rules) == (other.xpath, other.cleanup, other.earlier_rules)
+
+
+def by_site(wrappers: Iterable[Wrapper]) -> dict[str, list[Wrapper]]:
+    grouped = defaultdict(list)
+    for wrapper in wrappers:
+        grouped[wrapper.site].append(wrapper)
+    return dict(grouped)
+
+
+def _status(row: Mapping[str, Any]) -> Status:
+    if row.get("status") in tuple(Status):
+        return Status(row["status"])
+    return Status.GIVEN if row.get("xpath") else Status.NONE
+
+
+def _tuples(decoded: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in decoded.items()}

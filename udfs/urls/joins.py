@@ -1,0 +1,178 @@
+"""Whether the next word carries a URL on.
+
+Each cue adds to the log-odds that it does. The sizes follow one scale, so they can be read against each other.
+"""
+
+import re
+from typing import NamedTuple
+
+from gleanery.udfs.urls.ends import EXTENSIONS, cut_short, trim
+from gleanery.udfs.urls.hosts import PLAIN_SUFFIXES, authority, is_whole_host
+from gleanery.udfs.urls.sheet import Gap, Layout
+from gleanery.udfs.urls.words import FUNCTION_WORDS, Vocabulary
+
+HINT = 1.0  # often wrong alone
+SIGN = 2.5  # right about nine times in ten
+STRONG = 4.5  # wrong about once in a hundred
+SURE = 7.0  # gives way only to several others together
+NEVER = -100.0
+
+_GAP_ODDS = {Gap.NONE: SURE, Gap.SPACE: -STRONG - HINT, Gap.LINE: 0.0, Gap.COLUMN: -HINT, Gap.PAGE: -HINT}
+
+
+class Seam(NamedTuple):
+    head: str  # the URL so far
+    tail: str  # the next word
+    gap: Gap
+    rest_of_line: str = ""  # after the tail
+    opener: str = ""  # the character printed before the URL
+
+
+_NEW_URL = re.compile(r"\W*\d{0,3}(?:(?:https?|ftp):|www\d?\.)", re.IGNORECASE)
+_AWAITS_URL = re.compile(r"(?:://|=|/\d{8,14}(?:[a-z]{2}_)?/|/\*/)$")
+_EMAIL = re.compile(r"[^/=]*\w@\w[^/]*")
+_OPENS_REMARK = re.compile(r"[\[{<\"“‘]|\((?![\w-]{1,8}\)[\w/-])")
+
+_UNFINISHED_DOI = re.compile(r"doi\.org/(?:10?\.?\d*/?|10\.\d+/(?:j|journal)\.(?:[a-z]+\.)?)?$")
+_UNFINISHED_ARXIV = re.compile(r"arxiv\.org/(?:(?:abs|pdf)/(?:\d{4}\.|[a-z-]+/)?)?$")
+_UNFINISHED = re.compile(rf"[_=&~+#-]$|%[\dA-F]?$|\([^)]*$|{_UNFINISHED_DOI.pattern}|{_UNFINISHED_ARXIV.pattern}")
+_FILE = re.compile(rf"\.(?:{EXTENSIONS})$", re.IGNORECASE)
+
+_LEADING_SIGN = re.compile(r"[/?#&=_%~.-]+\w|/$")
+_ABBREVIATION = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]?")
+_LABEL = re.compile(r"[^\W\d]+:(?:$|\d|[a-z-]+/)")
+_DATE = re.compile(r"\d{1,4}([/.-])(?:\d{1,2}|[A-Z][a-z]{2})\1\d{2,4}")
+_LIST_NUMBER = re.compile(r"[1-9]\d{0,2}(?:\.\d{1,2})*[.)]?")
+_YEAR = re.compile(r"(?:19|20)\d\d[a-z]?")
+_NAME = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)?")
+_AFTER_URL = re.compile(r"[(\[.,;]|(?:last )?(?:accessed|retrieved|visited|cited)|PMID", re.IGNORECASE)
+_CLOSER = {"(": ")", "[": "]", "<": ">", "{": "}", "“": "”", '"': '"', "⟨": "⟩", "〈": "〉"}
+
+
+def is_possible(seam: Seam) -> bool:
+    """False where no layout and no annotation could make the tail part of the URL."""
+    head, tail = seam.head, seam.tail
+    if _NEW_URL.match(tail) and not _AWAITS_URL.search(head):
+        return False
+    if _OPENS_REMARK.match(tail) and seam.gap is not Gap.NONE:
+        return False
+    return not _EMAIL.fullmatch(tail) and len(cut_short(head + tail)) > len(head)
+
+
+def wording_odds(seam: Seam, vocabulary: Vocabulary) -> float:
+    """What the letters on both sides of the gap say."""
+    start = authority(seam.head)
+    if start.end() == len(seam.head) and not seam.tail.startswith(("/", ":")):
+        return _GAP_ODDS[seam.gap] + _host_odds(start["host"], seam)
+    return _GAP_ODDS[seam.gap] + _head_odds(seam, vocabulary) + _tail_odds(seam, vocabulary)
+
+
+def layout_odds(layout: Layout, gap: Gap) -> float:
+    """What the page says. Within a line a shared style says little, since code and link texts have spaces too."""
+    return (
+        (SIGN if gap is Gap.SPACE else STRONG) * layout.keeps_url_style
+        + SIGN * layout.unspaced
+        + STRONG * layout.after_ligature
+        - STRONG * layout.changes_font
+        - SIGN * layout.changes_colour
+        - SURE * layout.changes_size
+        - SIGN * layout.room_left
+        - STRONG * layout.new_block
+    )
+
+
+def _host_odds(host: str, seam: Seam) -> float:
+    """Inside a host, the list of public suffixes all but decides."""
+    joined = authority(seam.head + seam.tail)["host"]
+    added = joined[len(host) :].rstrip(".")
+    has_path = "/" in seam.tail
+    is_prose = not has_path and (added.istitle() or (added in FUNCTION_WORDS and seam.tail == added))
+    if seam.gap is Gap.NONE:
+        return -SURE - HINT if is_prose and host.endswith(".") and is_whole_host(host[:-1]) else 0.0
+    becomes_whole = is_whole_host(authority(trim(seam.head + seam.tail))["host"]) and is_whole_host(joined.rstrip("."))
+    if not is_whole_host(host.rstrip(".")):
+        if is_prose and host.endswith(".") and "." not in added:
+            return -SIGN
+        return SURE + SIGN if becomes_whole else SURE if joined.endswith((".", "-")) or has_path else -HINT
+    if not becomes_whole or is_prose or _ABBREVIATION.fullmatch(seam.tail):
+        return -SURE
+    looks_finished = host.rstrip(".").rpartition(".")[2] in PLAIN_SUFFIXES
+    if looks_finished:  # only a country can follow, as in .com.au
+        return SIGN + SIGN * has_path if host.endswith(".") and len(added) == 2 else -STRONG
+    return SURE if has_path or "." in added or added in PLAIN_SUFFIXES else SIGN
+
+
+def _head_odds(seam: Seam, vocabulary: Vocabulary) -> float:
+    head, tail = seam.head, seam.tail
+    if _UNFINISHED.search(head):
+        return SURE
+    if tail.startswith("~") and head.endswith("/"):
+        return SIGN
+    if _FILE.search(head.rstrip(".")):
+        goes_on = tail.startswith(("?", "#")) or _FILE.search(head + tail.rstrip(".,;)")) and len(tail) < 5
+        return 0.0 if goes_on else -STRONG - HINT
+    if head.endswith("/"):
+        return 0.0
+    if head.endswith((",", ";")):
+        return -STRONG
+    if head.endswith("."):
+        return STRONG if _FILE.fullmatch("." + tail.rstrip(".,;)")) and tail.islower() else -HINT
+    if seam.gap is not Gap.SPACE and vocabulary.splits_a_word(head, tail):
+        return SIGN
+    return -HINT
+
+
+def _tail_odds(seam: Seam, vocabulary: Vocabulary) -> float:
+    tail = trim(f"http://host/{seam.tail}x")[12:].removesuffix("x").rstrip(".,;:!?'") or seam.tail
+    closing = seam.tail[len(tail) :]
+    closes = STRONG if _CLOSER.get(seam.opener, " ") in closing else 0.0
+    if _LABEL.match(seam.tail) or _ABBREVIATION.fullmatch(seam.tail.rstrip(",;:")) and "." in tail:
+        return -STRONG
+    if _LEADING_SIGN.match(tail):
+        return STRONG + HINT
+    if _DATE.fullmatch(tail):
+        return -HINT
+    if tail.replace(".", "").isdigit() and (odds := _number_odds(tail, closing, seam)) is not None:
+        return odds + closes / 2
+    if _NAME.fullmatch(tail):
+        return _word_odds(tail, closing, seam, vocabulary) + closes * (tail not in FUNCTION_WORDS)
+    return _shape_odds(tail) + closes
+
+
+def _number_odds(number: str, closing: str, seam: Seam) -> float | None:
+    """For numbers that have another use at the start of a line; None for the rest."""
+    in_number = seam.head.rstrip(".")[-1].isdigit()
+    if _YEAR.fullmatch(number):
+        return 0.0 if in_number and not seam.head.endswith(".") else -SIGN
+    if _LIST_NUMBER.fullmatch(number + closing.strip(",;")):
+        if not seam.rest_of_line or _AFTER_URL.match(seam.rest_of_line):
+            return HINT + HINT * in_number if closing or seam.rest_of_line else HINT * in_number
+        return -STRONG
+    return None
+
+
+def _word_odds(word: str, closing: str, seam: Seam, vocabulary: Vocabulary) -> float:
+    if word.lower() in FUNCTION_WORDS and (len(word) > 1 or seam.rest_of_line and not closing):
+        return -STRONG
+    ends_line = not seam.rest_of_line
+    ends_phrase = ends_line or bool(closing) or bool(_AFTER_URL.match(seam.rest_of_line))
+    if word[0].isupper():
+        return -SIGN + SIGN * (ends_line and closing == "." and seam.head.endswith("/"))
+    if seam.head.endswith("."):  # no sentence begins in lower case
+        return SIGN if ends_phrase else HINT / 2
+    unknown = HINT * (seam.gap is not Gap.SPACE and word not in vocabulary)
+    return unknown + (HINT + HINT * ends_line if ends_phrase else -SIGN)
+
+
+def _shape_odds(tail: str) -> float:
+    """Signs that prose lacks, each telling more than the last."""
+    if not any(map(str.isalnum, tail)):
+        return -SIGN
+    if re.fullmatch(r"[^\W\d_]+/[^\W\d_]+", tail):  # also the shape of `and/or`
+        return -SIGN if FUNCTION_WORDS.intersection(tail.split("/")) else SIGN
+    marks = len(re.findall(r"[/_=%&?#]", tail)) + bool(_FILE.search(tail))
+    if marks:
+        return STRONG + HINT * min(marks - 0.5, 2)
+    if re.fullmatch(r"[A-Z][a-z]+\d*(?:[,.][A-Za-z.]*)*|\d+[A-Z][a-z]+|\d+(?:st|nd|rd|th)", tail):
+        return -SIGN  # a name, or a word with its footnote mark
+    return SIGN + HINT * (len(re.findall(r"[.-]|\d+", tail)) > 2)

@@ -1,0 +1,205 @@
+"""Reading each URL of a sheet from its start to its end, word by word."""
+
+import math
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gleanery.udfs.urls.characters import UNREADABLE, mend_characters
+from gleanery.udfs.urls.ends import cut_short, trim
+from gleanery.udfs.urls.hosts import authority, is_whole_host
+from gleanery.udfs.urls.joins import HINT, SIGN, STRONG, SURE, Seam, is_possible, layout_odds, wording_odds
+from gleanery.udfs.urls.link import Link, Repair, Source
+from gleanery.udfs.urls.normalise import MAX_URL_LENGTH, normalise
+from gleanery.udfs.urls.sentence import sentence_around
+from gleanery.udfs.urls.sheet import Gap, Sheet, Step, Word
+from gleanery.udfs.urls.spelling import skeleton
+from gleanery.udfs.urls.starts import Start, find_starts, is_bare_url
+from gleanery.udfs.urls.words import Vocabulary
+
+# Some publishers put a space after every letter of a URL, and such URLs reach a few hundred letters.
+_MAX_WORDS = 400
+# The most that layout can add to the odds; below minus this, the page is not asked.
+_BEST_LAYOUT = STRONG + SIGN
+_GAP_REPAIRS = {
+    Gap.NONE: Repair.SPACE,
+    Gap.SPACE: Repair.SPACE,
+    Gap.LINE: Repair.LINE_BREAK,
+    Gap.COLUMN: Repair.COLUMN_BREAK,
+    Gap.PAGE: Repair.PAGE_BREAK,
+}
+# What is left of the confidence after a repair that involves a guess.
+_TRUST = {Repair.HYPHEN: 0.9, Repair.SCHEME: 0.97, Repair.CHARACTER: 0.95, Repair.DAMAGED: 0.2}
+_IDENTIFIER = re.compile(r"https://(?:doi\.org/10\.\d{4,9}/.+|arxiv\.org/abs/(?:\d{4}\.\d{4,5}|[\w.-]+/\d{7})(?:v\d+)?)")
+
+
+@dataclass
+class Reading:
+    """One URL as far as it has been read."""
+
+    url: str
+    printed: str
+    words: list[Word]
+    repairs: list[Repair]
+    confidence: float = 1.0
+    target: str | None = None  # of the annotation over its first word
+    loose_end: str = field(default="", init=False)  # what was trimmed off
+
+    def link(self) -> Link:
+        first, last = self.words[0], self.words[-1]
+        repairs = tuple(dict.fromkeys(self.repairs))
+        confidence = self.confidence * math.prod(_TRUST.get(repair, 1.0) for repair in repairs)
+        printed = self.printed[: len(self.printed) - len(self.loose_end)].rstrip()
+        sentence = sentence_around(first, self.printed, last)
+        return Link(self.url, printed, first.sheet.number, Source.TEXT, repairs, round(confidence, 3), sentence)
+
+
+class _Join(NamedTuple):
+    """A way in which a URL might go on."""
+
+    odds: float
+    step: Step
+    word: Word  # the step's, less footnote marks
+    seam: Seam
+    underscores: int
+    repairs: list[Repair]
+
+
+class Reader:
+    """Reads the sheets of one document, in order."""
+
+    def __init__(self, identifiers: bool) -> None:
+        self._identifiers = identifiers
+        self._vocabulary = Vocabulary()
+        self._taken: defaultdict[int | None, set[int]] = defaultdict(set)
+
+    def read(self, sheet: Sheet) -> Iterator[Reading]:
+        self._vocabulary.add(sheet.text)
+        done = 0
+        for start in find_starts(sheet.text, self._identifiers):
+            if start.begin < done or start.begin in self._taken[sheet.number]:
+                continue
+            reading = self._begin(sheet, start)
+            done = reading.words[0].end
+            while len(reading.words) < _MAX_WORDS and len(reading.url) <= MAX_URL_LENGTH and self._extend(reading):
+                pass
+            if self._finish(reading, start):
+                for word in reading.words[1:]:
+                    self._taken[word.sheet.number].update(range(word.start, word.end))
+                yield reading
+        self._taken.pop(sheet.number, None)
+
+    def _begin(self, sheet: Sheet, start: Start) -> Reading:
+        whole = Word(sheet, start.begin, sheet.word_at(start.body).end)
+        word = sheet.without_marks(whole, leading=start.bare)
+        body, repairs = mend_characters(sheet.spelling(Word(sheet, max(start.body, word.start), word.end)))
+        if start.repair:
+            repairs.insert(0, start.repair)
+        if word != whole:
+            repairs.append(Repair.FOOTNOTE_MARK)
+        return Reading(start.prefix + body, _as_printed(word), [word], repairs, target=sheet.target(word))
+
+    def _extend(self, reading: Reading) -> bool:
+        last = reading.words[-1]
+        if cut_short(reading.url) != reading.url:
+            return False
+        joins = (self._weigh(reading, step, -HINT * rank) for rank, step in enumerate(last.sheet.steps(last)))
+        if not (join := max(filter(None, joins), key=lambda join: join.odds, default=None)):
+            return False
+        reading.confidence /= 1 + math.exp(-abs(join.odds))
+        if join.odds > 0:
+            self._append(reading, join)
+        return join.odds > 0
+
+    def _weigh(self, reading: Reading, step: Step, odds: float) -> _Join | None:
+        first, last = reading.words[0], reading.words[-1]
+        word = step.word.sheet.without_marks(step.word, leading=False)
+        tail, repairs = mend_characters(word.sheet.spelling(word))
+        seam = Seam(reading.url, tail, step.gap, word.rest_of_line, first.sheet.text[first.start - 1 : first.start])
+        if not is_possible(seam):
+            return None
+        if _may_have_underscore(seam) and (underscores := last.sheet.underscores(last, step)):
+            return _Join(SURE + odds, step, word, seam, underscores, [*repairs, Repair.UNDERSCORE])
+        odds += wording_odds(seam, self._vocabulary) + _annotation_odds(reading.target, seam, word)
+        if odds > -_BEST_LAYOUT:
+            odds += layout_odds(last.sheet.layout(first, last, step), step.gap)
+        if os.environ.get("DBG") and odds > -3.1 and odds < 3.1: print("  ?", round(odds,1), repr(seam.head[-40:]), step.gap.name, repr(tail[:30]), repr(seam.rest_of_line[:15]), [k for k,v in last.sheet.layout(first, last, step)._asdict().items() if v])
+        return _Join(odds, step, word, seam, 0, repairs)
+
+    def _append(self, reading: Reading, join: _Join) -> None:
+        within_line, drawn = join.step.gap in (Gap.NONE, Gap.SPACE), "_" * join.underscores
+        reading.repairs += join.repairs
+        if not (drawn and within_line):
+            reading.repairs.append(_GAP_REPAIRS[join.step.gap])
+        if join.word != join.step.word:
+            reading.repairs.append(Repair.FOOTNOTE_MARK)
+        if not drawn and self._is_typesetters_hyphen(join.seam):
+            reading.url = reading.url[:-1]
+            reading.repairs.append(Repair.HYPHEN)
+        reading.url += drawn + join.seam.tail
+        reading.printed += ((drawn or " ") if within_line else drawn + "\n") + _as_printed(join.word)
+        reading.words.append(join.word)
+
+    def _is_typesetters_hyphen(self, seam: Seam) -> bool:
+        if seam.gap in (Gap.NONE, Gap.SPACE) or not seam.head.endswith("-"):
+            return False
+        head = seam.head[:-1]
+        start = authority(head)
+        if start.end() == len(head) and (head.endswith((".", "/")) or seam.tail.startswith((".", "/"))):
+            return True  # no label of a host begins or ends with a hyphen
+        return self._vocabulary.splits_a_word(head, seam.tail)
+
+    def _finish(self, reading: Reading, start: Start) -> bool:
+        """Trim and normalise the URL; false if there is none."""
+        url = trim(reading.url)
+        reading.loose_end = reading.url[len(url) :]
+        url = self._vocabulary.guess_ligatures(url)
+        if UNREADABLE not in reading.url[: len(reading.url) - len(reading.loose_end)]:
+            reading.repairs = [repair for repair in reading.repairs if repair is not Repair.DAMAGED]
+        if not _is_url(url, start) or not (normal := normalise(url)):
+            return False
+        reading.url = normal
+        return True
+
+
+def _as_printed(word: Word) -> str:
+    return word.text.replace("\ufffe", "-").replace("\r\n", "\n")
+
+
+def _may_have_underscore(seam: Seam) -> bool:
+    """Looking for one means a pass over all that the page draws, so not after a host or a sentence."""
+    return seam.head.count("/") > 2 and not seam.head.endswith((".", ",", ";"))
+
+
+def _annotation_odds(target: str | None, seam: Seam, word: Word) -> float:
+    """An annotation that goes on as the text does is good evidence. One that stops is less so: tools that add
+    annotations to a finished page stop at the end of the line."""
+    if target is None:
+        return 0.0
+    wanted, head = skeleton(target), skeleton(seam.head)
+    joined = skeleton(trim(seam.head + seam.tail))
+    if joined != head and wanted.startswith(joined):
+        return SURE + STRONG
+    if wanted == head:
+        return -SIGN
+    if wanted.startswith(head) and joined != head:
+        return -SIGN
+    return STRONG if word.sheet.target(word) == target else 0.0
+
+
+def _is_url(url: str, start: Start) -> bool:
+    if start.repair is Repair.IDENTIFIER:
+        return bool(_IDENTIFIER.fullmatch(url))
+    if start.bare:
+        return is_bare_url(url)
+    if "://" not in url:
+        return False
+    parts = authority(url)
+    if is_whole_host(parts["host"].rstrip(".")):
+        return True
+    # A name on a private network, unless it is the stump of a longer one.
+    has_more = bool(parts["port"]) or url.startswith("/", parts.end())
+    return has_more and start.repair is None and any(map(str.isalpha, parts["host"]))
