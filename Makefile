@@ -1,0 +1,46 @@
+# Each target sets up all that it needs: Java, and a Python environment in .venv.
+
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: demo test lint test-extended bench pack java programs
+
+demo: .venv/.run java
+	.venv/bin/gleanery demo --out out/demo
+
+test: lint java
+	.venv/bin/pytest
+
+lint: .venv/.dev
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+
+# Real clusters, servers and browsers, other versions of Spark, and runs that are killed.
+test-extended: .venv/.dev java programs
+	.venv/bin/pytest -m extended
+
+bench: .venv/.dev java programs
+	.venv/bin/python -m benchmarks.speed
+
+# The environment for `spark-submit --archives`.
+pack: .venv/.run
+	scripts/pack.sh .venv/bin/python dist/gleanery-env.tar.gz
+
+java: | .venv
+	@scripts/java.sh
+
+programs:
+	@scripts/programs.sh
+
+.venv:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Gleanery needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.run: pyproject.toml | .venv
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml | .venv
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/.run
