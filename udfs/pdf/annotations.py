@@ -37,7 +37,9 @@ class Annotations:
         glyph = self._page.box(index)
         x, y = (glyph.left + glyph.right) / 2, (glyph.bottom + glyph.top) / 2
         near = self._bands.get(y // _BAND, ())
-        covering = [each for each in near if each.box.left <= x <= each.box.right and each.box.bottom <= y <= each.box.top]
+        covering = [
+            each for each in near if each.box.left <= x <= each.box.right and each.box.bottom <= y <= each.box.top
+        ]
         return sorted(covering, key=lambda each: abs(each.box.bottom + each.box.top - 2 * y))
 
 
@@ -50,7 +52,7 @@ def _annotations(document: pdfium.FPDF_DOCUMENT, page: Page) -> Iterator[Annotat
         if length and length <= len(buffer) and pdfium.FPDFLink_GetAnnotRect(link, rect):
             left, right = sorted((rect.left, rect.right))
             bottom, top = sorted((rect.bottom, rect.top))
-            yield Annotation(_decoded(buffer[: length - 1]), Box(left, bottom, right, top))
+            yield Annotation(_decoded(ctypes.string_at(buffer, length - 1)), Box(left, bottom, right, top))
 
 
 def _decoded(target: bytes) -> str:

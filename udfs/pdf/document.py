@@ -22,7 +22,9 @@ def opened(content: bytes, limits: Limits) -> Iterator[pdfium.FPDF_DOCUMENT]:
     try:
         pages = pdfium.FPDF_GetPageCount(document)
         if pages > limits.pages:
-            raise ItemError("too_many_pages", f"It has {pages:,} pages, over {limits.pages:,}; --max-pages raises the limit.")
+            raise ItemError(
+                "too_many_pages", f"It has {pages:,} pages, over {limits.pages:,}; --max-pages raises the limit."
+            )
         yield document
     finally:
         pdfium.FPDF_CloseDocument(document)

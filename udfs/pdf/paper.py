@@ -68,7 +68,9 @@ def _mend(sheet: PdfSheet, word: Word) -> tuple[Word, Repair] | None:
     line_ends = text.endswith("\ufffe") or "\n" in sheet.text[word.end : following.start]
     if sheet.underscores(word, Step(following, Gap.LINE if line_ends else Gap.SPACE)):
         return following, Repair.UNDERSCORE
-    if line_ends and (_CANNOT_END.search(text) or (text.endswith(("/", ".")) and _CANNOT_BE_PROSE.match(following.text))):
+    if line_ends and (
+        _CANNOT_END.search(text) or (text.endswith(("/", ".")) and _CANNOT_BE_PROSE.match(following.text))
+    ):
         return following, Repair.LINE_BREAK
     return None
 

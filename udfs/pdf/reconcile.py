@@ -28,7 +28,7 @@ _FRAIL_SIGNS = re.compile(r"[-_~ ]")
 
 def target_url(target: str) -> str | None:
     """The URL that an annotation means, less what its maker's tools left in it."""
-    target = _BREAKS.sub("", _ENCODED_DEBRIS.sub(lambda code: unquote(code[0]), target)).lstrip("<(\"")
+    target = _BREAKS.sub("", _ENCODED_DEBRIS.sub(lambda code: unquote(code[0]), target)).lstrip('<("')
     if scheme := _SCHEME.match(target := _RESOLVER_TWICE.sub("", target)):
         target = f"{scheme[1].lower()}://{target[scheme.end() :].lstrip()}"
     elif re.match(r"www\.|[\w.-]+\.[a-z]+/", target):

@@ -93,14 +93,20 @@ class PdfSheet(Sheet):
         )
 
     def fills_its_column(self, line: Line) -> bool:
-        return self._room(self.lines.number_at(line.start)) < (line.right - line.first.left) / 2 + INDENT * line.first.size
+        return (
+            self._room(self.lines.number_at(line.start)) < (line.right - line.first.left) / 2 + INDENT * line.first.size
+        )
 
     def _room(self, number: int) -> float:
         """Between the end of a line and the right margin of its column."""
         line = self.lines[number]
         reach = 2 * _MARGIN_SAMPLE * line.first.size
         near = self.lines.around(number, _MARGIN_SAMPLE, _MARGIN_SAMPLE)
-        ends = (other.right for other in near if other.shares_column(line) and abs(other.first.base - line.first.base) < reach)
+        ends = (
+            other.right
+            for other in near
+            if other.shares_column(line) and abs(other.first.base - line.first.base) < reach
+        )
         return max(ends, default=line.right) - line.right
 
     def _begins_block(self, number: int, word: Word, line_goes_on: bool) -> bool:
@@ -157,7 +163,7 @@ class Sheets:
     def get(self, number: int) -> PdfSheet | None:
         if number not in self._open and 1 <= number <= self.count:
             page = Page.load(self.document, number - 1)
-            self._open[number] = page and PdfSheet(self, page, number)
+            self._open[number] = PdfSheet(self, page, number) if page else None
         return self._open.get(number)
 
     def __iter__(self) -> Iterator[PdfSheet]:

@@ -31,7 +31,11 @@ _MENDS: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str], Repai
     (re.compile("(?<=/)(?:[ãẽĩõũñỹṽ]|[a-zA-Z]\u0303)(?=[a-zA-Z])"), _tilde_over_letter, Repair.TILDE),
     (re.compile(r"\$?\\sim\b\$?|\\~(?:\{\})?|\\textasciitilde(?:\{\})?|[˜∼∽⁓～]|(?<![^/])\u0303"), "~", Repair.TILDE),
     (re.compile(r"\\(?=[_%#&])"), "", Repair.CHARACTER),
-    (re.compile("(?<=[a-zA-Z0-9])˙(?=[a-zA-Z0-9])"), "_", Repair.UNDERSCORE),  # what TeX's first fonts have in its place
+    (
+        re.compile("(?<=[a-zA-Z0-9])˙(?=[a-zA-Z0-9])"),
+        "_",
+        Repair.UNDERSCORE,
+    ),  # what TeX's first fonts have in its place
     (re.compile(f"[{''.join(_LOOK_ALIKES)}]"), lambda match: _LOOK_ALIKES[match[0]], Repair.CHARACTER),
     (re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]"), UNREADABLE, Repair.DAMAGED),
 )

@@ -15,9 +15,11 @@ _UNSPACED_SCRIPT = r"(?<=[a-zA-Z0-9])[\u2e80-\u9fff\uac00-\ud7af]"  # whose pros
 _TAG = r"<(?![\w.:-]*::)"  # old DOIs hold `<400::AID-X>`
 _CITATION = r"[.,;]?\[\d+(?:[,-]\d+)*\](?![\w=\[/])"
 _REMARK = r"[.,;(\[]+(?i:accessed|retrieved|last|visited|cited|viewed)(?![\w/=.-])|[.,;](?:doi|DOI|PMID|arXiv):"
-_AFTER_FILE = rf"(?:(?<=\.html)|(?<=\.htm)|(?<=\.pdf))(?:\.[A-Z][a-z]*\W*$|[,(\[])"
+_AFTER_FILE = r"(?:(?<=\.html)|(?<=\.htm)|(?<=\.pdf))(?:\.[A-Z][a-z]*\W*$|[,(\[])"
 _AFTER_SLASH = r"(?<=/)(?:\.[A-Z][a-z]+\W*$|,[a-zA-Z]*\W*$|\)?-$)"
-_STOP = re.compile("|".join((_FOREIGN_SIGN, _UNSPACED_SCRIPT, _TAG, _CITATION, _REMARK, _AFTER_FILE, _AFTER_SLASH, "''")))
+_STOP = re.compile(
+    "|".join((_FOREIGN_SIGN, _UNSPACED_SCRIPT, _TAG, _CITATION, _REMARK, _AFTER_FILE, _AFTER_SLASH, "''"))
+)
 _NEXT_SENTENCE = re.compile(r"\.(?:[A-Z][a-z]*|\d{1,3})$")
 
 

@@ -109,7 +109,7 @@ def _head_odds(seam: Seam, vocabulary: Vocabulary) -> float:
     if tail.startswith("~") and head.endswith("/"):
         return SIGN
     if _FILE.search(head.rstrip(".")):
-        goes_on = tail.startswith(("?", "#")) or _FILE.search(head + tail.rstrip(".,;)")) and len(tail) < 5
+        goes_on = tail.startswith(("?", "#")) or (_FILE.search(head + tail.rstrip(".,;)")) and len(tail) < 5)
         return 0.0 if goes_on else -STRONG - HINT
     if head.endswith("/"):
         return 0.0
@@ -126,7 +126,7 @@ def _tail_odds(seam: Seam, vocabulary: Vocabulary) -> float:
     tail = trim(f"http://host/{seam.tail}x")[12:].removesuffix("x").rstrip(".,;:!?'") or seam.tail
     closing = seam.tail[len(tail) :]
     closes = STRONG if _CLOSER.get(seam.opener, " ") in closing else 0.0
-    if _LABEL.match(seam.tail) or _ABBREVIATION.fullmatch(seam.tail.rstrip(",;:")) and "." in tail:
+    if _LABEL.match(seam.tail) or (_ABBREVIATION.fullmatch(seam.tail.rstrip(",;:")) and "." in tail):
         return -STRONG
     if _LEADING_SIGN.match(tail):
         return STRONG + HINT
@@ -152,7 +152,7 @@ def _number_odds(number: str, closing: str, seam: Seam) -> float | None:
 
 
 def _word_odds(word: str, closing: str, seam: Seam, vocabulary: Vocabulary) -> float:
-    if word.lower() in FUNCTION_WORDS and (len(word) > 1 or seam.rest_of_line and not closing):
+    if word.lower() in FUNCTION_WORDS and (len(word) > 1 or (seam.rest_of_line and not closing)):
         return -STRONG
     ends_line = not seam.rest_of_line
     ends_phrase = ends_line or bool(closing) or bool(_AFTER_URL.match(seam.rest_of_line))

@@ -1,7 +1,6 @@
 """Reading each URL of a sheet from its start to its end, word by word."""
 
 import math
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -33,7 +32,9 @@ _GAP_REPAIRS = {
 }
 # What is left of the confidence after a repair that involves a guess.
 _TRUST = {Repair.HYPHEN: 0.9, Repair.SCHEME: 0.97, Repair.CHARACTER: 0.95, Repair.DAMAGED: 0.2}
-_IDENTIFIER = re.compile(r"https://(?:doi\.org/10\.\d{4,9}/.+|arxiv\.org/abs/(?:\d{4}\.\d{4,5}|[\w.-]+/\d{7})(?:v\d+)?)")
+_IDENTIFIER = re.compile(
+    r"https://(?:doi\.org/10\.\d{4,9}/.+|arxiv\.org/abs/(?:\d{4}\.\d{4,5}|[\w.-]+/\d{7})(?:v\d+)?)"
+)
 
 
 @dataclass
@@ -126,7 +127,6 @@ class Reader:
         odds += wording_odds(seam, self._vocabulary) + _annotation_odds(reading.target, seam, word)
         if odds > -_BEST_LAYOUT:
             odds += layout_odds(last.sheet.layout(first, last, step), step.gap)
-        if os.environ.get("DBG") and odds > -3.1 and odds < 3.1: print("  ?", round(odds,1), repr(seam.head[-40:]), step.gap.name, repr(tail[:30]), repr(seam.rest_of_line[:15]), [k for k,v in last.sheet.layout(first, last, step)._asdict().items() if v])
         return _Join(odds, step, word, seam, 0, repairs)
 
     def _append(self, reading: Reading, join: _Join) -> None:
