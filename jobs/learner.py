@@ -2,17 +2,26 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal
 
+import pyarrow as pa
+import xxhash
 from pyspark.sql import DataFrame
 
 from gleanery.jobs.corpus import Corpus
-from gleanery.jobs.induction.wrappers import Induction, induce_wrappers
+from gleanery.jobs.dictionaries import MARKUP_SOURCE, build_dictionaries
+from gleanery.jobs.frames import Keep, cached, conform
 from gleanery.jobs.paper_induction import induce_paper_wrappers
+from gleanery.schemas.dictionaries import DICTIONARIES, VALUES
 from gleanery.schemas.records import Status
+from gleanery.udfs.concepts.concept import Concept
+from gleanery.udfs.faults import UsageError
 from gleanery.udfs.records.wrapper import Wrapper
 
 Method = Literal["default", "paper"]
+# Raised when a method comes to learn other rules, so that scheduled runs learn theirs again.
+VERSIONS: Mapping[Method, int] = {"default": 1, "paper": 1}
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,20 @@ class Learner:
     method: Method = "default"
     seed: int = 0
     digest: str = ""  # of the concept and the settings: wrappers that were learnt with another are learnt again
+    keep: Keep = cached
+
+    @classmethod
+    def of(cls, values: DataFrame, labels: Mapping[str, Sequence[str]], method: Method, seed: int) -> "Learner":
+        """From a user's frame: a `dictionaries` table, or attributes and values that are still to be cleaned."""
+        if method not in VERSIONS:
+            raise UsageError(f"There is no method {method!r}; the methods are {', '.join(VERSIONS)}.")
+        if missing := [name for name in ("attribute", "value") if name not in values.columns]:
+            raise UsageError(f"The dictionaries lack the column {missing[0]!r}; they have {', '.join(values.columns)}.")
+        is_clean = {"kept", "type"} <= set(values.columns)
+        cleaned = cached(DICTIONARIES, values if is_clean else build_dictionaries(conform(values, VALUES), ""))
+        listed = sorted(row["attribute"] for row in cleaned.select("attribute").dropna().distinct().collect())
+        named = {name: (name.replace("_", " "), *labels.get(name, ())) for name in [*labels, *listed]}
+        return cls(cleaned, named, method, seed)
 
     def learn(self, corpus: Corpus, sites: Iterable[str]) -> dict[str, dict[str, Wrapper]]:
         """A wrapper, or the reason for none, by site and attribute."""
@@ -38,4 +61,21 @@ class Learner:
     def _induce(self, corpus: Corpus) -> DataFrame:
         if self.method == "paper":
             return induce_paper_wrappers(corpus, self.dictionaries, list(self.labels), self.seed)
-        return induce_wrappers(corpus, self.dictionaries, self.labels, Induction(seed=self.seed))
+        from gleanery.jobs.induction.wrappers import Induction, induce_wrappers
+
+        return induce_wrappers(corpus, self.dictionaries, self.labels, Induction(seed=self.seed), self.keep)
+
+
+def settings_digest(method: Method, seed: int, concept: Concept, dictionaries: Iterable[pa.RecordBatch]) -> str:
+    """Of all that learning depends on but the pages, whatever the order of the dictionaries' rows.
+
+    Values that only the pages' markup gave are left out, or each new page would have every site learnt again.
+    """
+    entries = (zip(*batch.to_pydict().values(), strict=True) for batch in dictionaries)
+    values = sum(
+        xxhash.xxh3_64_intdigest(f"{attribute}\0{value}".encode())
+        for attribute, value, sources in chain.from_iterable(entries)
+        if not all(source.startswith(MARKUP_SOURCE) for source in sources.split("; "))
+    )
+    settings = (VERSIONS[method], method, seed, sorted(concept.labels.items()), sorted(concept.markup.items()), values)
+    return xxhash.xxh3_64_hexdigest(repr(settings).encode())

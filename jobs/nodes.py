@@ -1,15 +1,37 @@
 """The (site, page_id, xpath, value) table of every text node."""
 
+from typing import NamedTuple
+
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from gleanery.jobs.corpus import Extractor
+from gleanery.jobs.corpus import Corpus, Extractor, failures
+from gleanery.jobs.frame_corpus import FrameCorpus
 from gleanery.schemas.records import PAGE_NODES
 from gleanery.udfs.html.nodes import page_nodes
+from gleanery.udfs.item import Kind
 
+STAGE = "nodes"
 NODE_EXTRACTOR = Extractor("nodes-1", PAGE_NODES, page_nodes)
 
 
-def nodes_of(outcomes: DataFrame) -> DataFrame:
-    """The rows of NODES among the outcomes of `NODE_EXTRACTOR`."""
-    return outcomes.select(F.col("group").alias("site"), F.col("id").alias("page_id"), F.inline("nodes"))
+class Nodes(NamedTuple):
+    nodes: DataFrame
+    errors: DataFrame
+
+
+def extract_nodes(pages: DataFrame) -> Nodes:
+    """The text nodes of a frame of site, page_id and content. Both results are lazy, and each parses the pages."""
+    return find_nodes(FrameCorpus.of(pages, Kind.PAGES))
+
+
+def find_nodes(corpus: Corpus) -> Nodes:
+    outcomes = corpus.extract(NODE_EXTRACTOR)
+    nodes = outcomes.select(F.col("group").alias("site"), F.col("id").alias("page_id"), F.inline("nodes"))
+    return Nodes(nodes, failures(outcomes, STAGE))
+
+
+if __name__ == "__main__":
+    from gleanery.cli import main
+
+    main("nodes")

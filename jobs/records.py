@@ -1,6 +1,6 @@
 """The records job: learn each site's wrappers, apply them, and relearn a site that was redesigned."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from pyspark.sql import DataFrame
@@ -8,12 +8,15 @@ from pyspark.sql import functions as F
 
 from gleanery.jobs.corpus import Corpus, Extractor, failures
 from gleanery.jobs.drift import mark_new, measure, new_pages
+from gleanery.jobs.frame_corpus import FrameCorpus
 from gleanery.jobs.frames import conform, frame_of
-from gleanery.jobs.learner import Learner
-from gleanery.schemas.records import PAGE_VALUES, RECORDS, SITE_LAYOUTS, SITES, WATCHED
+from gleanery.jobs.learner import Learner, Method
+from gleanery.schemas.records import PAGE_VALUES, RECORDS, SITE_LAYOUTS, SITES, WATCHED, WRAPPERS
+from gleanery.udfs.item import Kind
 from gleanery.udfs.records import upkeep
 from gleanery.udfs.records.layouts import encode_layouts, page_values
 from gleanery.udfs.records.wrapper import Wrapper, by_site
+from gleanery.udfs.records.wrappers_file import wrappers_of_rows
 
 STAGE = "records"
 VALUE_EXTRACTOR = Extractor("values-1", PAGE_VALUES, page_values)
@@ -30,12 +33,44 @@ class Harvest(NamedTuple):
     sites: set[str]  # that the corpus holds
     learnt: set[str]
     relearnt: set[str]  # after a redesign
+    drifted: list[Wrapper]  # that fell short in this run, and were not replaced
+
+
+class Records(NamedTuple):
+    wrappers: DataFrame
+    records: DataFrame
+    errors: DataFrame
 
 
 class _Applied(NamedTuple):
     outcomes: DataFrame
     pages: DataFrame
     measures: dict[str, upkeep.Measures]
+
+
+def extract_records(
+    pages: DataFrame,
+    dictionaries: DataFrame,
+    *,
+    labels: Mapping[str, Sequence[str]] | None = None,
+    method: Method = "default",
+    seed: int = 0,
+) -> Records:
+    """Learn each site's wrappers and apply them. It runs Spark jobs at once, and caches what the pages gave.
+
+    `pages` has site, page_id and content. `dictionaries` is that table, or any frame of attribute and value, which is
+    cleaned first. `labels` are what pages print beside an attribute, besides its name.
+    """
+    corpus = FrameCorpus.of(pages, Kind.PAGES)
+    return _as_frames(corpus, learn_and_apply(corpus, Learner.of(dictionaries, labels or {}, method, seed)))
+
+
+def apply_wrappers(pages: DataFrame, wrappers: DataFrame) -> Records:
+    """Apply a `wrappers` table, or any frame of site, attribute, xpath and perhaps cleanup, without learning."""
+    corpus = FrameCorpus.of(pages, Kind.PAGES)
+    rows = (row.asDict() for row in wrappers.collect())
+    given = list(map(upkeep.as_given, wrappers_of_rows(wrappers.columns, rows, "the wrappers frame")))
+    return _as_frames(corpus, apply_only(corpus, given))
 
 
 def learn_and_apply(
@@ -58,10 +93,11 @@ def learn_and_apply(
 
 
 def apply_only(
-    corpus: Corpus, given: Iterable[Wrapper], attributes: Sequence[str], watched: DataFrame | None = None
+    corpus: Corpus, given: Sequence[Wrapper], attributes: Sequence[str] = (), watched: DataFrame | None = None
 ) -> Harvest:
-    """Nothing is learnt, so drift is only reported. Each site gets a row for each of the attributes."""
+    """Nothing is learnt, so drift is only reported. Each site gets a row for each of these attributes and theirs."""
     sites, wrappers = _sites_of(corpus), by_site(given)
+    attributes = list(dict.fromkeys([*attributes, *(wrapper.attribute for wrapper in given)]))
     for site in sites:
         gaps = {name: Wrapper(site, name, reason="The given wrappers have no rule for it.") for name in attributes}
         wrappers[site] = upkeep.filled(wrappers.get(site, ()), gaps)
@@ -73,6 +109,11 @@ def records_of(outcomes: DataFrame) -> DataFrame:
     page = outcomes.select("*", F.inline("found")).withColumnsRenamed({"group": "site", "id": "page_id"})
     values = page.select("*", F.posexplode("values").alias("index", "value"))
     return conform(values.withColumn("position", F.col("index") + 1), RECORDS)
+
+
+def _as_frames(corpus: Corpus, harvest: Harvest) -> Records:
+    wrappers = frame_of(corpus.items.sparkSession, WRAPPERS, [wrapper.row() for wrapper in harvest.wrappers])
+    return Records(wrappers, harvest.records, harvest.errors)
 
 
 def _sites_of(corpus: Corpus) -> set[str]:
@@ -116,8 +157,15 @@ def _harvest(sites: set[str], wrappers: _Wrappers, applied: _Applied, drifted: C
     doubtful = [site for site, own in by_site(reviewed).items() if upkeep.stays_watched(own, applied.measures[site])]
     watched = new_pages(applied.pages, doubtful).toDF(*WATCHED.columns) if doubtful else None
     outcomes = applied.outcomes
-    return Harvest(reviewed, records_of(outcomes), failures(outcomes, STAGE), watched, sites, set(), set())
+    short = [each for each in reviewed if upkeep.falls_short(each, applied.measures[each.site][each.attribute])]
+    return Harvest(reviewed, records_of(outcomes), failures(outcomes, STAGE), watched, sites, set(), set(), short)
 
 
 def _frame_of_sites(corpus: Corpus, sites: set[str]) -> DataFrame:
     return frame_of(corpus.items.sparkSession, SITES, [(site,) for site in sorted(sites)])
+
+
+if __name__ == "__main__":
+    from gleanery.cli import main
+
+    main("records")

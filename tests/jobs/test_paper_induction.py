@@ -120,7 +120,9 @@ def one_trial(batches):
 def test_one_aggregation_equals_twenty_trials_run_in_turn(spark, wrappers):
     dealt = paper.deal_batches(corpus_of(spark, 1).items, seed=0).where("group = 'varied'").collect()
     trials = [
-        one_trial([varied_page(int(page.id)) for page in dealt if page.batches[trial] == batch] for batch in range(1, 8))
+        one_trial(
+            [varied_page(int(page.id)) for page in dealt if page.batches[trial] == batch] for batch in range(1, 8)
+        )
         for trial in range(20)
     ]
     title = wrappers["varied", "title"]

@@ -45,7 +45,9 @@ class Measure:
     """What one wrapper gave in this run."""
 
     overall: Tally = field(default_factory=Tally)
-    new: Tally = field(default_factory=Tally)  # on new and changed pages alone, so that history does not mask a redesign
+    new: Tally = field(
+        default_factory=Tally
+    )  # new and changed pages alone, or history would mask a redesign
     samples: tuple[str, ...] = ()
 
 
@@ -83,7 +85,8 @@ def stray_value(baseline: Baseline, new: Tally) -> str | None:
 def _symptoms(baseline: Baseline, new: Tally) -> Iterator[Symptom]:
     if new.hits < FALLEN * baseline.coverage * new.pages:
         yield Symptom(
-            f"It gave a value on {new.hits:,} of {new.pages:,} new or changed pages, against {baseline.coverage:.0%} before.",
+            f"It gave a value on {new.hits:,} of {new.pages:,} new or changed pages, "
+            f"against {baseline.coverage:.0%} before.",
             _chance_of_so_few(new.hits, new.pages, baseline.coverage),
         )
     usual = sum(new.shapes.get(shape, 0) for shape in baseline.shapes)

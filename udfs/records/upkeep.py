@@ -26,6 +26,23 @@ def up_to_date(site: Iterable[Wrapper], attributes: Collection[str], digest: str
     return [wrapper for wrapper in site if wrapper.pinned or (wrapper.attribute in attributes and is_current(wrapper))]
 
 
+def as_given(wrapper: Wrapper) -> Wrapper:
+    """Its baseline stays, so that a redesign since it was learnt is noticed."""
+    status = wrapper.status if wrapper.status in (Status.PINNED, Status.NONE) else Status.GIVEN
+    return replace(wrapper, status=status, drift=None, learnt_with=None)
+
+
+def with_history(given: Iterable[Wrapper], earlier: Iterable[Wrapper]) -> list[Wrapper]:
+    """The given wrappers, with what the last run into this folder saw of the same rules."""
+    seen = {wrapper.key: wrapper for wrapper in earlier}
+    return [
+        replace(wrapper, baseline=wrapper.baseline or last.baseline, drift=last.drift)
+        if (last := seen.get(wrapper.key)) and last.same_rules(wrapper)
+        else wrapper
+        for wrapper in given
+    ]
+
+
 def filled(site: Iterable[Wrapper], spares: Mapping[str, Wrapper]) -> list[Wrapper]:
     """A site's wrappers, and a spare for each attribute that they lack, in the order of the spares."""
     return list({**spares, **{wrapper.attribute: wrapper for wrapper in site}}.values())
@@ -36,7 +53,7 @@ def needs_relearning(site: Sequence[Wrapper], measures: Measures) -> bool:
 
 
 def deserves_another_try(site: Sequence[Wrapper], measures: Measures) -> bool:
-    """Whether some attribute has no rule, and the site has doubled or half its pages have changed since it was tried."""
+    """Whether some attribute has no rule, and since the last try the site has doubled, or half of it has changed."""
     for wrapper in site:
         if wrapper.status is Status.NONE and wrapper.baseline:
             pages, new = measures[wrapper.attribute].overall.pages, measures[wrapper.attribute].new.pages
@@ -80,6 +97,12 @@ def reviewed(wrapper: Wrapper, measure: Measure, relearnt: bool = False) -> Wrap
     return replace(wrapper, drift=_drift_note(wrapper, measure.new, relearnt)) if measure.new.pages else wrapper
 
 
+def falls_short(reviewed: Wrapper, measure: Measure) -> bool:
+    """Whether its note of drift is a warning for today, rather than the record of a redesign that was dealt with."""
+    finds_nothing = bool(reviewed.xpath and measure.overall.pages and not measure.overall.hits)
+    return bool(reviewed.drift and (finds_nothing or worst_symptom(reviewed.baseline, measure.new)))
+
+
 def _drift_note(wrapper: Wrapper, new: Tally, relearnt: bool) -> str | None:
     symptom = worst_symptom(wrapper.baseline, new)
     if symptom is None or symptom.chance >= NOTE_CHANCE:
@@ -97,7 +120,7 @@ def _is_broken(wrapper: Wrapper, measures: Measures) -> bool:
 
 
 def _is_redesign(site: Sequence[Wrapper], learnt: Mapping[str, Wrapper], measures: Measures) -> bool:
-    """New pages that teach few rules or none are errors, listings or a bot wall, and the old rules must outlast them."""
+    """New pages that teach few rules or none are errors, listings or a bot wall, and the old rules outlast them."""
     pairs = [(old, learnt[old.attribute]) for old in site if _is_broken(old, measures)]
     taught = [(old, new) for old, new in pairs if new.xpath]
     return 2 * len(taught) >= len(pairs) and any(_rule(old) != _rule(new) for old, new in taught)

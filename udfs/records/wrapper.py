@@ -58,7 +58,9 @@ class Wrapper:
         baseline = json.loads(row.get("baseline") or "null")
         decoded: dict[str, Any] = {
             "status": _status(row),
-            "earlier_rules": tuple(EarlierRule(**_tuples(rule)) for rule in json.loads(row.get("earlier_rules") or "[]")),
+            "earlier_rules": tuple(
+                EarlierRule(**_tuples(rule)) for rule in json.loads(row.get("earlier_rules") or "[]")
+            ),
             "baseline": baseline and Baseline(**_tuples(baseline)),
         }
         return cls(**known | decoded)
@@ -66,7 +68,9 @@ class Wrapper:
     def row(self) -> dict[str, Any]:
         return vars(self) | {
             "status": self.status.value,
-            "earlier_rules": json.dumps([rule._asdict() for rule in self.earlier_rules]) if self.earlier_rules else None,
+            "earlier_rules": json.dumps([rule._asdict() for rule in self.earlier_rules])
+            if self.earlier_rules
+            else None,
             "baseline": json.dumps(self.baseline._asdict()) if self.baseline else None,
         }
 

@@ -21,6 +21,7 @@ _PREAMBLE = """\
 # A rule that you change or add is pinned: it is never relearnt. Delete an entry to have it learnt again.
 """
 _KEYS = ("xpath", "cleanup", "pinned", "earlier")
+_NEEDED_COLUMNS = ("site", "attribute", "xpath")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -35,11 +36,29 @@ def parse_wrappers(text: str, place: str) -> list[Wrapper]:
     try:
         entries = list(_entries(tomllib.loads(text), (), place))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UsageError(f"The wrappers file {place} is not valid TOML{_entry_at(text, str(error))}: {error}.") from None
-    return checked((_wrapper(site, attribute, keys, place) for site, attribute, keys in entries), place)
+        raise UsageError(
+            f"The wrappers file {place} is not valid TOML{_entry_at(text, str(error))}: {error}."
+        ) from None
+    return _checked((_wrapper(site, attribute, keys, place) for site, attribute, keys in entries), place)
 
 
-def checked(wrappers: Iterable[Wrapper], place: str) -> list[Wrapper]:
+def wrappers_of_rows(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], place: str) -> list[Wrapper]:
+    """The rows of a wrappers table that a user may have made. Whatever is wrong with it is a UsageError."""
+    if missing := [name for name in _NEEDED_COLUMNS if name not in columns]:
+        raise UsageError(f"There is no column {missing[0]!r} in {place}; wrappers need {', '.join(_NEEDED_COLUMNS)}.")
+    return _checked((_wrapper_of_row(row, place) for row in rows), place)
+
+
+def _wrapper_of_row(row: Mapping[str, Any], place: str) -> Wrapper:
+    try:
+        if not all(isinstance(row[name], str) for name in ("site", "attribute")):
+            raise ValueError("its site and attribute must be text")
+        return Wrapper.from_row({**row, "xpath": _text(row, "xpath"), "cleanup": _text(row, "cleanup")})
+    except (ValueError, TypeError) as error:
+        raise _fault(place, row["site"], row["attribute"], str(error)) from None
+
+
+def _checked(wrappers: Iterable[Wrapper], place: str) -> list[Wrapper]:
     """The wrappers with their rules in one spelling. Raises UsageError if a rule is faulty or stands twice."""
     found: dict[tuple[str, str], Wrapper] = {}
     for wrapper in wrappers:
@@ -47,7 +66,9 @@ def checked(wrappers: Iterable[Wrapper], place: str) -> list[Wrapper]:
             if wrapper.key in found:
                 raise ValueError("it stands twice")
             earlier = tuple(rule._replace(cleanup=_cleanup(rule.xpath, rule.cleanup)) for rule in wrapper.earlier_rules)
-            found[wrapper.key] = replace(wrapper, cleanup=_cleanup(wrapper.xpath, wrapper.cleanup), earlier_rules=earlier)
+            found[wrapper.key] = replace(
+                wrapper, cleanup=_cleanup(wrapper.xpath, wrapper.cleanup), earlier_rules=earlier
+            )
         except ValueError as error:
             raise _fault(place, *wrapper.key, str(error)) from None
     return list(found.values())
@@ -155,7 +176,8 @@ def _known_keys(typed: Mapping[str, Any], known: Sequence[str]) -> dict[str, Any
 
 
 def _text(keys: Mapping[str, Any], name: str) -> str | None:
-    value = keys.get(name, "")
+    if (value := keys.get(name)) is None:
+        return None
     if not isinstance(value, str):
         raise ValueError(f"`{name}` must be text in quotes")
     return value.strip() or None

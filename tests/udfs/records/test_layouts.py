@@ -20,7 +20,9 @@ def test_each_attribute_gives_its_cleaned_values_or_nothing():
 
 def test_what_is_said_of_a_wrapper_does_not_have_pages_parsed_again():
     title, author = Wrapper("s", "title", "//h1"), Wrapper("s", "author", "//p")
-    assert encode_layouts([title, author]) == encode_layouts([author, replace(title, coverage=0.5), Wrapper("s", "isbn")])
+    assert encode_layouts([title, author]) == encode_layouts(
+        [author, replace(title, coverage=0.5), Wrapper("s", "isbn")]
+    )
 
 
 SWAPPED = [
