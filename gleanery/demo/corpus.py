@@ -10,6 +10,7 @@ from random import Random
 from gleanery.demo.books import Book, catalogue
 from gleanery.demo.papers import papers
 from gleanery.demo.sites import pages
+from gleanery.store.files import write
 
 SEED = 2014
 # The lists know this share of the books, so most of what is extracted is new.
@@ -17,21 +18,27 @@ KNOWN_SHARE = 0.4
 # Slips of the kind that Linked Data has: a value of the wrong type, and one filed under two attributes.
 NOISE = {"title": ["Charles Darwin"], "author": ["Charles Darwin", "1859"], "isbn": ["not known"]}
 
+ABOUT = "about-this-demo.txt"
 SITES = "sites"
 PAPERS = "papers"
 CONCEPT = "concept.toml"
+CATEGORIES = "categories.toml"
 METADATA = "metadata.csv"
 RECORDS_TRUTH = "records-truth.csv"
 LINKS_TRUTH = "links-truth.csv"
 
 
-def write_corpus(folder: Path) -> None:
-    """Always the same bytes. A file that is already right is left alone, so a second run finds nothing new."""
-    for name, content in (_site_files() | _paper_files()).items():
+def write_corpus(folder: Path) -> list[Path]:
+    """Write the files that are missing, always with the same bytes. Gives those that have been edited, which stay."""
+    edited = []
+    shipped = {name: files(__package__).joinpath(name).read_bytes() for name in (ABOUT, CONCEPT, CATEGORIES)}
+    for name, content in (shipped | _site_files() | _paper_files()).items():
         path = folder / name
-        if not (path.is_file() and path.read_bytes() == content):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        if not path.exists():
+            write(str(path), content)
+        elif path.read_bytes() != content:
+            edited.append(path)
+    return edited
 
 
 def _site_files() -> dict[str, bytes]:
@@ -47,7 +54,6 @@ def _site_files() -> dict[str, bytes]:
     return {
         **{f"{SITES}/{page.site}/{page.page_id}.html": page.content for page in written},
         **_lists(random.sample(books, round(len(books) * KNOWN_SHARE))),
-        CONCEPT: files(__package__).joinpath(CONCEPT).read_bytes(),
         RECORDS_TRUTH: _csv(("site", "page_id", "attribute", "value"), truth),
     }
 

@@ -9,10 +9,11 @@ from gleanery.report.charts import Bar, YearShare
 from gleanery.report.scans import Row, ascending, batches, first_rows
 from gleanery.schemas.links import ALL, BREAKDOWNS, LINKS, STATS, Dimension
 from gleanery.store.result import Result
+from gleanery.udfs.urls.link import Source
 
 MOST_COLLECTIONS = 100
 MOST_YEAR_CHARTS = 12
-LEAST_CERTAIN = 25
+LEAST_CERTAIN = 20
 # Not `sentence`, which is most of the table's bytes.
 _SHOWN_OF_A_LINK = ("collection", "doc_id", "page", "as_printed", "url", "repairs", "confidence")
 
@@ -26,8 +27,9 @@ class LinksView(NamedTuple):
     undated: int
     categories: Sequence[Bar]
     domains: Sequence[Bar]
+    web_domains: Sequence[Bar]
     repairs: Sequence[Bar]
-    least_certain: Sequence[Row]
+    least_certain: Sequence[Row]  # of those that are printed
 
 
 def links_view(result: Result) -> LinksView:
@@ -47,12 +49,13 @@ def links_view(result: Result) -> LinksView:
         undated=sum(row["documents"] for row in _of(rows, ALL, Dimension.YEAR) if row["value"] is None),
         categories=_commonest(rows, Dimension.CATEGORY),
         domains=_commonest(rows, Dimension.DOMAIN),
+        web_domains=_commonest(rows, Dimension.DOMAIN, "web_references"),
         repairs=[Bar(bar.label.replace("_", " "), bar.size) for bar in _commonest(rows, Dimension.REPAIR)],
         least_certain=first_rows(
             result.dataset(LINKS.name),
             ascending("confidence", "collection", "doc_id", "url"),
             LEAST_CERTAIN,
-            ds.field("confidence") < 1,
+            (ds.field("confidence") < 1) & (ds.field("source") != Source.ANNOTATION.value),
             _SHOWN_OF_A_LINK,
         ),
     )
@@ -71,6 +74,6 @@ def _years(breakdowns: Sequence[Row], collection: str) -> list[YearShare]:
     return sorted(YearShare(int(row["value"]), row["documents_with_links"], row["documents"]) for row in dated)
 
 
-def _commonest(breakdowns: Sequence[Row], dimension: Dimension) -> list[Bar]:
-    bars = (Bar(row["value"] or "unknown", row["links"]) for row in _of(breakdowns, ALL, dimension))
+def _commonest(breakdowns: Sequence[Row], dimension: Dimension, measure: str = "links") -> list[Bar]:
+    bars = (Bar(row["value"] or "unknown", row[measure]) for row in _of(breakdowns, ALL, dimension) if row[measure])
     return sorted(bars, key=lambda bar: (-bar.size, bar.label))

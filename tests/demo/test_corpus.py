@@ -25,14 +25,15 @@ def times(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
 
 
-def test_writing_again_mends_what_was_changed_and_touches_nothing_else(corpus):
-    concept = corpus / "concept.toml"
-    original = concept.read_bytes()
-    concept.write_text("spoilt")
+def test_writing_again_restores_what_is_missing_and_keeps_what_was_edited(corpus):
+    concept, metadata = corpus / "concept.toml", corpus / "metadata.csv"
+    original = metadata.read_bytes()
+    metadata.unlink()
+    concept.write_text("my own")
     before = times(corpus)
-    write_corpus(corpus)
-    assert concept.read_bytes() == original
-    assert {path for path, time in times(corpus).items() if time != before[path]} <= {concept}
+    assert write_corpus(corpus) == [concept]
+    assert metadata.read_bytes() == original
+    assert times(corpus).items() >= before.items()
 
 
 def test_every_true_value_is_printed_on_its_page(corpus):
