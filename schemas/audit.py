@@ -17,10 +17,16 @@ class Live(StrEnum):
 
 
 # `chain` lists the URLs that redirects led to, in order. `status` is that of the last answer.
-_LIVENESS = {"live": TEXT, "reason": TEXT, "status": INTEGER, "chain": TEXTS, "checked_at": INSTANT}
+_LIVENESS: dict[str, pa.DataType] = {
+    "live": TEXT,
+    "reason": TEXT,
+    "status": INTEGER,
+    "chain": TEXTS,
+    "checked_at": INSTANT,
+}
 
 # `archived` is null where the archive did not say. `archive` is the endpoint or index that was asked.
-_CAPTURE = {
+_CAPTURE: dict[str, pa.DataType] = {
     "archived": FLAG,
     "memento_url": TEXT,
     "memento_datetime": INSTANT,
@@ -38,7 +44,7 @@ LOOKUPS = table("lookups", url=TEXT, cited_on=DAY, **_CAPTURE)
 CAPTURES = table("captures", **LOOKUPS.types, distance_days=INTEGER)
 
 # One row a distinct URL, with the capture for its earliest citation. `doubtful` marks a damaged or placeholder URL
-# that is neither live nor archived: it may never have existed, so it is not counted as dead or lost.
+# that is dead and has no capture: it may never have existed, so it is not counted as dead or lost.
 AUDIT = table(
     "audit", url=TEXT, **_LIVENESS, cited_on=DAY, **_CAPTURE, distance_days=INTEGER, doubtful=FLAG, documents=COUNT
 )
@@ -78,7 +84,7 @@ ROT = table(
 )
 
 # The two lists to act on, one row a URL. `cited_by` names the first few documents, as `collection/doc_id`.
-_CITATIONS = {"category": TEXT, "documents": COUNT, "cited_by": TEXTS, "cited_on": DAY}
+_CITATIONS: dict[str, pa.DataType] = {"category": TEXT, "documents": COUNT, "cited_by": TEXTS, "cited_on": DAY}
 SAVE_NOW = table("save_now", url=TEXT, final_url=TEXT, **_CITATIONS, checked_at=INSTANT)
 DEAD_LINKS = table(
     "dead_links",

@@ -75,8 +75,9 @@ async def open_client(settings: Requests, trusted_origin: str = "") -> AsyncIter
     guard = None if settings.allow_private else _public_socket
     try:
         async with (
-            _session(settings, aiohttp.TCPConnector(resolver=resolver, limit=0, force_close=True, socket_factory=guard))
-            as guarded,
+            _session(
+                settings, aiohttp.TCPConnector(resolver=resolver, limit=0, force_close=True, socket_factory=guard)
+            ) as guarded,
             _session(settings, aiohttp.TCPConnector(resolver=resolver)) as trusted,
         ):
             yield Client(settings.timeout, guarded, {trusted_origin: trusted})

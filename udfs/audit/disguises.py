@@ -26,7 +26,8 @@ _MISSING = "|".join(
         r"(?:page|file|document|article|content|resource|url|item|object|site) (?:was |is )?"
         r"(?:not found|(?:could not|couldn t|cannot|can t|can not) be found|does(?: not|n t) exist|no longer exists)",
         r"(?:could not|couldn t|cannot|can t) find (?:the|that|this) page",
-        r"you (?:requested|(?:are|were|re) looking for) (?:was not found|(?:could not|cannot) be found|does(?: not|n t) exist)",
+        r"you (?:requested|(?:are|were|re) looking for) "
+        r"(?:was not found|(?:could not|cannot) be found|does(?: not|n t) exist)",
         r"404 not found",
         r"seite (?:wurde )?nicht gefunden",
         r"page (?:introuvable|non trouvée)",

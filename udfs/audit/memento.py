@@ -130,7 +130,8 @@ def cdx_endpoint(timegate: str) -> str:
 
 def related(answer: Answer, kind: str) -> list[str]:
     """The URLs that the Link header gives in this relation."""
-    relations = ((link["url"], _RELATION.search(link["parameters"])) for link in _LINK.finditer(answer.headers.get("link", "")))
+    links = _LINK.finditer(answer.headers.get("link", ""))
+    relations = ((link["url"], _RELATION.search(link["parameters"])) for link in links)
     return [url for url, rel in relations if rel and kind in (rel["quoted"] or rel["bare"] or "").lower().split()]
 
 

@@ -1,15 +1,25 @@
 """How the audit makes its requests."""
 
+import math
+import re
 from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
 from importlib.metadata import version
 
 from gleanery.udfs.audit.addresses import Resolver, system_resolver
+from gleanery.udfs.audit.reasons import NoAnswerError
 from gleanery.udfs.audit.target import Target
+from gleanery.udfs.faults import UsageError
 
 # The name by which robots.txt addresses the audit.
 ROBOT_NAME = "gleanery"
 WAYBACK_HOST = "web.archive.org"
 WAYBACK = f"https://{WAYBACK_HOST}/web/"
+
+_AGE = re.compile(r"(?P<number>\d{1,5}(?:\.\d+)?) ?(?P<unit>[a-z]*)")
+_AGE_UNITS = ("days", "hours", "minutes", "seconds", "weeks")
+_CREDENTIALS = re.compile(r"[^/]*//[^/]*@")
 
 
 @dataclass(frozen=True)
@@ -26,7 +36,14 @@ class Requests:
     contact: str | None = None
     resolver: Resolver = system_resolver
 
-    @property
+    def __post_init__(self) -> None:
+        for name in ("host_rate", "archive_rate", "timeout"):
+            if not 0 < (number := getattr(self, name)) < math.inf:
+                raise UsageError(f"--{name.replace('_', '-')} takes a number above 0, not {number:g}.")
+        if self.contact and not (self.contact.isascii() and self.contact.isprintable()):
+            raise UsageError(f"--contact is sent in a header, so it takes one line of ASCII, not {self.contact!r}.")
+
+    @cached_property
     def user_agent(self) -> str:
         contact = f"; {self.contact}" if self.contact else ""
         return f"{ROBOT_NAME}/{version('gleanery')} (checks the links in scholarly papers for reference rot{contact})"
@@ -35,3 +52,27 @@ class Requests:
         """Seconds of rest after a request. Papers cite captures too, and the archive's limit holds for those."""
         is_archive = target.host == WAYBACK_HOST or self.archive.startswith(f"{target.origin}/")
         return 60 / (self.archive_rate if is_archive else self.host_rate)
+
+
+def read_timegate(typed: str) -> str:
+    """One spelling of a TimeGate's address, with its final slash."""
+    if _CREDENTIALS.match(typed):
+        raise UsageError("Give --archive without a user or password: none is ever sent, and the address is recorded.")
+    try:
+        target = Target.of(typed.strip())
+    except NoAnswerError:
+        raise UsageError(f"--archive takes an http or https address, such as {WAYBACK}, not {typed!r}.") from None
+    if target.query:
+        raise UsageError(f"--archive takes an address to which URLs are appended, so with no query, not {typed!r}.")
+    if target.host == WAYBACK_HOST and target.path == "/":
+        return WAYBACK
+    return f"{target.url.rstrip('/')}/"
+
+
+def read_age(typed: str) -> timedelta:
+    """A number with the start of a unit's name. With none, it counts days."""
+    age = _AGE.fullmatch(typed.strip().lower())
+    units = [unit for unit in _AGE_UNITS if age and unit.startswith(age["unit"])]
+    if not age or not units:
+        raise UsageError(f"--max-age takes a number with s, m (minutes), h, d or w, such as 30d, not {typed!r}.")
+    return timedelta(**{units[0]: float(age["number"])})

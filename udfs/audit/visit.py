@@ -1,6 +1,6 @@
 """What one URL answers, with no redirect followed. Every request here goes to that URL's own host."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cachetools import TTLCache
 
@@ -32,7 +32,7 @@ class _Probe:
     """How a site answers for a page that it does not have, if not with an error."""
 
     location: str | None = None
-    page: Page = Page()
+    page: Page = field(default_factory=Page)
 
 
 class Visitor:

@@ -30,6 +30,9 @@ class Check(NamedTuple):
     chain: list[str]
     checked_at: datetime
 
+    def because(self, reason: Reason) -> "Check":
+        return self._replace(live=reason.live, reason=reason)
+
 
 @dataclass(frozen=True, slots=True)
 class Walk:
@@ -46,7 +49,7 @@ class Walk:
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> "Walk":
         given = {name: row[name] for name in cls.__slots__}
-        return cls(**{name: tuple(value) if isinstance(value, list) else value for name, value in given.items()})
+        return cls(**given | {name: tuple(given[name]) for name in ("chain", "robots_chain")})
 
     def row(self) -> dict[str, Any]:
         return {**asdict(self), "host": self.host, "domain_hash": domain_hash(self.host)}

@@ -8,19 +8,22 @@ are at most `MAX_CROSSINGS` + 2, however many URLs there are. With one lane ther
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from datetime import datetime
 from math import ceil
 from typing import Any, NamedTuple
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from gleanery.jobs.auditing.journal import Journal, Writer, latest
 from gleanery.jobs.frames import map_rows
-from gleanery.jobs.journal import Journal, Writer
-from gleanery.schemas.audit import CHECKS
+from gleanery.schemas.audit import CHECKS, Live
 from gleanery.schemas.links import TEXTS
 from gleanery.schemas.table import COUNT, FLAG, INTEGER, NUMBER, TEXT, Row, table
 from gleanery.udfs.audit.client import OPEN_HOSTS
 from gleanery.udfs.audit.lane import Lane
+from gleanery.udfs.audit.outage import TELLING_HOSTS
+from gleanery.udfs.audit.reasons import Reason
 from gleanery.udfs.audit.settings import Requests
 from gleanery.udfs.audit.walk import Walk, domain_hash
 from gleanery.udfs.faults import RunError
@@ -29,8 +32,6 @@ from gleanery.udfs.faults import RunError
 LANE_URLS = 100_000
 # HEAD, then GET for a page or a failure.
 REQUESTS_PER_URL = 2
-# With no answer from anywhere, so many failed hosts are an outage. Fewer are left unknown.
-SILENT_HOSTS = 5
 
 _WALKS = table(
     "walks",
@@ -50,28 +51,36 @@ _ROUND = table("round", **_WALKS.types, answers=COUNT, silent_hosts=COUNT, outag
 
 
 class Workload(NamedTuple):
-    urls: int
-    hosts: int
-    busiest: int  # the URLs of the host that has most
+    urls: int = 0
+    hosts: int = 0
+    busiest: int = 0  # the URLs of the host that has most
+    lanes: int = 1
 
-    def lanes(self, asked: int | None) -> int:
-        return asked or max(ceil(self.urls / LANE_URLS), 1)
-
-    def seconds(self, host_rate: float, lanes: int) -> float:
+    def seconds(self, host_rate: float) -> float:
         """With hosts that answer at once, and no redirects."""
-        turns = max(self.busiest, self.urls / (lanes * OPEN_HOSTS))
+        turns = max(self.busiest, self.urls / (self.lanes * OPEN_HOSTS))
         return turns * REQUESTS_PER_URL * 60 / host_rate
 
 
-def start_walks(due: DataFrame) -> DataFrame:
-    """A walk for each `url`, which also has its `earlier_reason`."""
-    return map_rows(due.select("url", "earlier_reason"), lambda rows: (Walk(**row).row() for row in rows), _WALKS)
+def latest_checks(journal: Journal) -> DataFrame:
+    return latest(journal.read(CHECKS), ["url"], "checked_at")
 
 
-def workload(walks: DataFrame) -> Workload:
+def due_walks(links: DataFrame, journal: Journal, requests: Requests, fresh_since: datetime) -> DataFrame:
+    """A walk for each distinct `url` that has no fresh verdict."""
+    now_allowed = (F.col("reason") == Reason.PRIVATE.value) & F.lit(requests.allow_private)
+    stands = (F.col("checked_at") >= fresh_since) & (F.col("live") != Live.UNKNOWN.value) & ~now_allowed
+    checked = links.select("url").distinct().join(latest_checks(journal).hint("shuffle_hash"), "url", "left")
+    due = checked.where(~stands.eqNullSafe(True)).select("url", F.col("reason").alias("earlier_reason"))
+    return map_rows(due, lambda rows: (Walk(**row).row() for row in rows), _WALKS)
+
+
+def workload(walks: DataFrame, lanes: int | None) -> Workload:
     by_host = walks.groupBy("host").agg(F.count("url").alias("urls"))
-    [totals] = by_host.agg(F.sum("urls"), F.count("host"), F.max("urls")).collect()
-    return Workload(*(total or 0 for total in totals))
+    requested = F.when(F.col("host") != "", F.col("urls"))
+    [totals] = by_host.agg(F.sum("urls"), F.count(requested), F.max(requested)).collect()
+    urls, hosts, busiest = (total or 0 for total in totals)
+    return Workload(urls, hosts, busiest, lanes or max(ceil(urls / LANE_URLS), 1))
 
 
 def check_live(walks: DataFrame, requests: Requests, lanes: int, journal: Journal) -> None:
@@ -85,11 +94,12 @@ def check_live(walks: DataFrame, requests: Requests, lanes: int, journal: Journa
         counts = left.where(F.col("url").isNull()).collect()
         answers += sum(row.answers for row in counts)
         silent_hosts = sum(row.silent_hosts for row in counts)
-        if any(row.outages for row in counts) or (not answers and silent_hosts >= SILENT_HOSTS):
+        if any(row.outages for row in counts) or (not answers and silent_hosts >= TELLING_HOSTS):
             raise RunError(
                 f"{silent_hosts:,} hosts in a row could not be reached, so this machine's own network or DNS seems to "
                 "be down. None of them was recorded as dead, and earlier answers are saved. Run again when it is "
-                "back, or with --no-live to ask only the archive."
+                "back, or with --no-live to ask only the archive. If it is up, --max-age 0 checks them beside hosts "
+                "that do answer."
             )
         if not answers or not any(row.unfinished for row in counts):
             return

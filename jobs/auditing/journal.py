@@ -1,10 +1,11 @@
 """What the audit needs of a store. A request must not be made twice, so its result is never left to a lazy frame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
 from gleanery.schemas.table import Row, Table
 
@@ -22,3 +23,9 @@ class Journal(Protocol):
 
     def hold(self, table: Table, frame: DataFrame) -> DataFrame:
         """Compute a frame now, once, and keep its rows for the rest of this run."""
+
+
+def latest(rows: DataFrame, keys: Sequence[str], time: str) -> DataFrame:
+    """The row that stands for each key."""
+    others = F.struct(*(name for name in rows.columns if name not in keys))
+    return rows.groupBy(*keys).agg(F.max_by(others, time).alias("latest")).select(*keys, "latest.*")

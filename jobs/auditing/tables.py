@@ -13,16 +13,16 @@ from gleanery.schemas.table import Table
 NAMED_DOCUMENTS = 10
 
 
-def rot_tables(findings: DataFrame, near_days: int) -> dict[Table, DataFrame]:
+def rot_tables(findings: DataFrame) -> dict[Table, DataFrame]:
     urls = _by_url(findings)
     live, archived = F.col("live"), F.col("archived")
     # A capture needs no capture, and nobody needs a placeholder saved.
-    worth_saving = ~F.col("category").isin("archive") & ~F.col("suspect")
+    worth_saving = (F.col("category") != "archive") & ~F.col("suspect")
     save_now = urls.where((live == Live.OK.value) & ~archived & worth_saving)
     tables = {
         AUDIT: urls,
         CAPTURES: findings.dropDuplicates(["url", "cited_on"]),
-        ROT: _with_shares(_count(_cells(findings), near_days)),
+        ROT: _with_shares(_count(_cells(findings))),
         SAVE_NOW: save_now.withColumn("final_url", F.coalesce(F.try_element_at("chain", F.lit(-1)), "url")),
         DEAD_LINKS: urls.where((live == Live.DEAD.value) & ~F.col("doubtful")),
     }
@@ -58,7 +58,7 @@ def _cells(findings: DataFrame) -> DataFrame:
     )
 
 
-def _count(cells: DataFrame, near_days: int) -> DataFrame:
+def _count(cells: DataFrame) -> DataFrame:
     def found(*verdicts: Live) -> Column:
         return F.col("live").isin(*(verdict.value for verdict in verdicts)) & ~F.col("doubtful")
 
@@ -73,7 +73,7 @@ def _count(cells: DataFrame, near_days: int) -> DataFrame:
         "archived": archived,
         "unarchived": ~archived,
         "archive_unknown": archived.isNull(),
-        "archived_near": F.abs("distance_days") <= near_days,
+        "archived_near": F.col("near"),
         "lost": lost,
         "dated": archived.isNotNull() & F.col("cited_on").isNotNull(),
         "settled": found(Live.OK) | (dead & archived.isNotNull()),

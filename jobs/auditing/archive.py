@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from gleanery.jobs.auditing.journal import Journal, latest
 from gleanery.jobs.frames import conform, map_rows, parallelism
-from gleanery.jobs.journal import Journal
 from gleanery.schemas.audit import LOOKUPS
 from gleanery.schemas.corpus import ERRORS
 from gleanery.schemas.links import DAY
@@ -22,8 +22,11 @@ from gleanery.udfs.faults import RunError
 
 # What stands in the column `archive` for a capture that came from an index.
 INDEX = "index"
+STAGE = "audit"
+DAY_SECONDS = 24 * 3600
+# The TimeGate, and then the capture or the CDX server.
+REQUESTS_PER_LOOKUP = 2
 
-_DAY_SECONDS = 24 * 3600
 _FAULT = {"source_path": TEXT, "kind": TEXT, "message": TEXT}
 _INDEXED = table("indexed", key=TEXT, replay_path=TEXT, moment=INSTANT, usable=FLAG, **_FAULT)
 _KEYED = table("keyed", url=TEXT, cited_on=DAY, key=TEXT)
@@ -36,17 +39,43 @@ class Joined(NamedTuple):
     errors: DataFrame
 
 
+def latest_lookups(journal: Journal, requests: Requests) -> DataFrame:
+    """What one archive said is no answer for another."""
+    return latest(
+        journal.read(LOOKUPS).where(F.col("archive") == requests.archive), ["url", "cited_on"], "looked_up_at"
+    )
+
+
+def join_lookups(citations: DataFrame, lookups: DataFrame) -> DataFrame:
+    """Each citation with the look-up for its `url` and `cited_on`. An unknown date has a look-up too."""
+    renamed = lookups.withColumnsRenamed({"url": "asked_url", "cited_on": "asked_on"})
+    same = (F.col("url") == F.col("asked_url")) & F.col("cited_on").eqNullSafe(F.col("asked_on"))
+    return citations.join(renamed.hint("shuffle_hash"), same, "left").drop("asked_url", "asked_on")
+
+
+def due_lookups(citations: DataFrame, journal: Journal, requests: Requests, fresh_since: datetime) -> DataFrame:
+    stands = (F.col("looked_up_at") >= fresh_since) & F.col("archived").isNotNull()
+    due = join_lookups(citations, latest_lookups(journal, requests)).where(~stands.eqNullSafe(True))
+    failed = F.col("archived").isNull() & (F.col("archive_reason") != Reason.HOST_GIVEN_UP.value)
+    return due.select("url", "cited_on", failed.eqNullSafe(True).alias("failed_before"))
+
+
+def expected_seconds(lookups: int, requests: Requests) -> float:
+    return lookups * REQUESTS_PER_LOOKUP * 60 / requests.archive_rate
+
+
 def ask_archive(due: DataFrame, requests: Requests, journal: Journal) -> None:
     """Look up each `url` and `cited_on`, and save it in `LOOKUPS`. The archive is one host, so one task does it all."""
     open_writer = journal.writer(LOOKUPS)
 
     def ask(rows: Iterable[dict[str, Any]]) -> Iterable[Row]:
         with open_writer() as writer:
-            look_up((Citation(row["url"], [day["cited_on"] for day in row["days"]]) for row in rows), requests, writer.add)
+            citations = (Citation(row["url"], [day["cited_on"] for day in row["days"]]) for row in rows)
+            look_up(citations, requests, writer.add)
         return ()
 
     # What failed before goes last, or it could get the archive given up in every run before the rest is asked.
-    failed_before = F.bool_or(F.col("earlier_reason") != Reason.HOST_GIVEN_UP.value).alias("failed_before")
+    failed_before = F.bool_or("failed_before").alias("failed_before")
     by_url = due.groupBy("url").agg(F.sort_array(F.collect_list(F.struct("cited_on"))).alias("days"), failed_before)
     map_rows(by_url.repartition(1).sortWithinPartitions("failed_before", "url"), ask, _DONE).collect()
 
@@ -60,13 +89,8 @@ def join_index(citations: DataFrame, stretches: Sequence[Stretch], replay: str, 
         raise RunError(
             f"The index {fault.source_path} cannot be read to its end, so captures would be missed: {fault.message}"
         )
-    errors = faults.withColumns({"stage": F.lit("audit"), "id": F.col("source_path")})
+    errors = faults.withColumns({"stage": F.lit(STAGE), "id": F.col("source_path")})
     return Joined(_as_lookups(nearest.where(F.col("kind").isNull()), replay), conform(errors, ERRORS))
-
-
-def distance_days(moment: Column, day: Column) -> Column:
-    """From a date to the date of an instant in UTC, whatever the session's time zone."""
-    return (F.floor(F.unix_seconds(moment) / _DAY_SECONDS) - F.unix_date(day)).cast("int")
 
 
 def _read_index(spark: SparkSession, stretches: Sequence[Stretch]) -> DataFrame:
@@ -81,10 +105,12 @@ def _read_index(spark: SparkSession, stretches: Sequence[Stretch]) -> DataFrame:
 def _nearest(keyed: DataFrame, index: DataFrame) -> DataFrame:
     """One row for each citation, and one for each fault of the index."""
     joined = keyed.join(index.hint("merge"), "key", "full").where(F.col("url").isNotNull() | F.col("kind").isNotNull())
-    noon = F.unix_date("cited_on").cast("long") * _DAY_SECONDS + _DAY_SECONDS // 2
+    noon = F.unix_date("cited_on").cast("long") * DAY_SECONDS + DAY_SECONDS // 2
     seconds = F.unix_seconds("moment")
     remoteness = F.coalesce(F.abs(seconds - noon), -seconds)
-    best = F.min(F.struct((~F.col("usable")).alias("unusable"), remoteness.alias("remoteness"), "moment", "replay_path"))
+    best = F.min(
+        F.struct((~F.col("usable")).alias("unusable"), remoteness.alias("remoteness"), "moment", "replay_path")
+    )
     grouped = joined.groupBy("url", "cited_on", *_FAULT).agg(best.alias("best"))
     return grouped.select("*", "best.replay_path", "best.moment", (~F.col("best.unusable")).alias("usable"))
 

@@ -1,0 +1,93 @@
+"""The audit job: links in; which of them still answer, which are archived, and statistics of both, out."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from pyspark.sql import DataFrame
+
+from gleanery.jobs.auditing import archive, live
+from gleanery.jobs.auditing.findings import CITATIONS, FINDINGS, cite, findings
+from gleanery.jobs.auditing.journal import Journal
+from gleanery.jobs.auditing.tables import rot_tables
+from gleanery.jobs.frames import frame_of
+from gleanery.schemas.audit import CHECKS, LOOKUPS
+from gleanery.schemas.corpus import ERRORS
+from gleanery.schemas.table import Table
+from gleanery.udfs.audit.index_files import Stretch
+from gleanery.udfs.audit.settings import Requests
+from gleanery.udfs.faults import UsageError
+
+
+@dataclass(frozen=True)
+class AuditSettings:
+    requests: Requests = field(default_factory=Requests)
+    check_live: bool = True
+    ask_archive: bool = True
+    # Where there is one, it is joined and the archive is not asked.
+    index: Sequence[Stretch] = ()
+    # Links rot by a few in a hundred a year, so an answer holds for a month.
+    max_age: timedelta = timedelta(days=30)
+    # A document's date is often known only to the month.
+    near_days: int = 30
+    # The tasks that check URLs at one time. By default, by their number.
+    lanes: int | None = None
+
+
+class Plan(NamedTuple):
+    """What is about to be requested."""
+
+    checks: live.Workload
+    lookups: int
+
+
+class AuditTables(NamedTuple):
+    tables: dict[Table, DataFrame]
+    errors: DataFrame
+    plan: Plan
+
+
+def audit_links(
+    links: DataFrame,
+    papers: DataFrame,
+    settings: AuditSettings,
+    journal: Journal,
+    announce: Callable[[Plan], None] = lambda plan: None,
+    watch: Callable[[Table], AbstractContextManager[None]] = lambda table: nullcontext(),
+) -> AuditTables:
+    """Make the requests now, for all that the journal lacks. `watch` is open while one of its tables is filled."""
+    spark, requests = links.sparkSession, settings.requests
+    if (spark.conf.get("spark.speculation", "false") or "").lower() == "true":
+        raise UsageError("Spark's speculative tasks would ask a host twice at once; set spark.speculation=false.")
+    citations = journal.hold(CITATIONS, cite(links, papers))
+    dates = citations.select("url", "cited_on").distinct()
+    fresh_since = datetime.now(UTC) - settings.max_age
+    walks = live.due_walks(citations, journal, requests, fresh_since)
+    due = archive.due_lookups(dates, journal, requests, fresh_since)
+
+    plan = Plan(
+        live.workload(walks, settings.lanes) if settings.check_live else live.Workload(),
+        due.count() if settings.ask_archive and not settings.index else 0,
+    )
+    announce(plan)
+    if plan.checks.urls:
+        with watch(CHECKS):
+            live.check_live(walks, requests, plan.checks.lanes, journal)
+    if plan.lookups:
+        with watch(LOOKUPS):
+            archive.ask_archive(due, requests, journal)
+
+    if settings.index:
+        lookups, errors = archive.join_index(dates, settings.index, requests.archive, journal)
+    else:
+        lookups, errors = archive.latest_lookups(journal, requests), frame_of(spark, ERRORS, [])
+    found = findings(citations, live.latest_checks(journal), lookups, settings.near_days, requests.allow_private)
+    return AuditTables(rot_tables(journal.hold(FINDINGS, found)), errors, plan)
+
+
+if __name__ == "__main__":
+    from gleanery.cli import main
+
+    main("audit")

@@ -1,0 +1,1 @@
+"""The stages of the audit, which `jobs/audit.py` puts in order."""

@@ -1,0 +1,68 @@
+"""Each link with its document's date, and then with what was found out about it."""
+
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+
+from gleanery.jobs.auditing.archive import DAY_SECONDS, join_lookups
+from gleanery.schemas.audit import CAPTURES, CHECKS, Live
+from gleanery.schemas.links import DAY
+from gleanery.schemas.table import FLAG, INTEGER, TEXT, table
+from gleanery.udfs.audit.reasons import Reason
+from gleanery.udfs.urls.link import Repair
+
+# What stands for a document of which only the year is known, and how far that year reaches on either side.
+MID_YEAR = (7, 2)
+HALF_YEAR_DAYS = 182
+
+CITATIONS = table(
+    "citations",
+    collection=TEXT,
+    doc_id=TEXT,
+    url=TEXT,
+    category=TEXT,
+    web_reference=FLAG,
+    damaged=FLAG,
+    year=INTEGER,
+    cited_on=DAY,
+    year_only=FLAG,
+)
+FINDINGS = table(
+    "findings", **(CITATIONS.types | CHECKS.types | CAPTURES.types), suspect=FLAG, doubtful=FLAG, near=FLAG
+)
+
+
+def cite(links: DataFrame, papers: DataFrame) -> DataFrame:
+    dates = papers.select("collection", "doc_id", "date", "year")
+    return links.join(dates.hint("shuffle_hash"), ["collection", "doc_id"], "left").withColumns(
+        {
+            "damaged": F.coalesce(F.array_contains("repairs", Repair.DAMAGED.value), F.lit(False)),
+            "cited_on": F.coalesce("date", F.make_date("year", *map(F.lit, MID_YEAR))),
+            "year_only": F.col("date").isNull(),
+        }
+    )
+
+
+def findings(
+    citations: DataFrame, checks: DataFrame, lookups: DataFrame, near_days: int, allow_private: bool
+) -> DataFrame:
+    checked = citations.join(checks.hint("shuffle_hash"), "url", "left")
+    found = join_lookups(checked, lookups).fillna({"live": Live.SKIPPED.value, "reason": Reason.NO_LIVE.value})
+    distance = _distance_days(F.col("memento_datetime"), F.col("cited_on"))
+    reach = F.when(F.col("year_only"), max(near_days, HALF_YEAR_DAYS)).otherwise(near_days)
+    dated = found.withColumns({"distance_days": distance, "near": F.abs(distance) <= reach})
+    return _with_doubts(dated, allow_private)
+
+
+def _with_doubts(found: DataFrame, allow_private: bool) -> DataFrame:
+    """A misread or made-up URL is dead through no rot. A capture, or one clean citation, shows that it was real."""
+    # Private hosts are among the placeholders, and a user who allows them takes them for real.
+    is_placeholder = (F.col("category") == "placeholder") & F.lit(not allow_private)
+    same_url = Window.partitionBy("url")
+    suspect = F.bool_and(F.col("damaged") | is_placeholder).over(same_url)
+    captured = F.bool_or(F.col("archived").eqNullSafe(True)).over(same_url)
+    return found.withColumns({"suspect": suspect, "doubtful": suspect & ~captured & (F.col("live") == Live.DEAD.value)})
+
+
+def _distance_days(moment: Column, day: Column) -> Column:
+    """From a date to the date of an instant in UTC, whatever the session's time zone."""
+    return (F.floor(F.unix_seconds(moment) / DAY_SECONDS) - F.unix_date(day)).cast("int")
