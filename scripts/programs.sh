@@ -2,7 +2,7 @@
 # Install the Debian packages that the extended tests and the benchmarks run against.
 set -eu
 
-packages="chromium chromium-driver cm-super-minimal libreoffice-writer-nogui lmodern poppler-utils
+packages="chromium chromium-driver cm-super-minimal libreoffice-calc-nogui libreoffice-writer-nogui lmodern poppler-utils
     texlive-fonts-recommended texlive-latex-base texlive-latex-recommended virtuoso-opensource-7-bin"
 
 missing=""

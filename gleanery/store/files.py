@@ -1,6 +1,7 @@
 """Whole files, on this machine or in an object store. A reader finds a file complete or not at all."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ from pyarrow import fs
 from gleanery.udfs.location import is_local, resolve
 
 UNFINISHED = ".unfinished"
+_DRAFT = re.compile(rf"\..+\.[0-9a-f]{{8}}{re.escape(UNFINISHED)}")
 
 
 def read(place: str) -> bytes | None:
@@ -46,6 +48,11 @@ def writing(place: str) -> Iterator[pa.NativeFile]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_draft(name: str) -> bool:
+    """Whether `writing` began a file of this name."""
+    return _DRAFT.fullmatch(name.rpartition("/")[2]) is not None
 
 
 def copy(source: str, target: str) -> None:

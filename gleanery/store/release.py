@@ -71,9 +71,8 @@ class Release:
 
     def _keep_edited_files(self) -> None:
         """What a user has changed is no longer a file that Gleanery wrote."""
-        for name, digest in (self._earlier.manifest["files"] if self._earlier else {}).items():
-            content = files.read(f"{self._out}/{name}")
-            if content is not None and _digest(content) not in (digest, self._digests.get(name)):
+        for name, content in edited_files(self._earlier).items():
+            if _digest(content) != self._digests.get(name):
                 stem, dot, extension = name.partition(".")
                 files.write(f"{self._out}/{stem}.edited-{_digest(content)[:8]}{dot}{extension}", content)
 
@@ -123,10 +122,17 @@ def refuse_to_replace(out: str, earlier: Result | None, names: Iterable[str]) ->
     """Raises UsageError if one of these names in the folder is something of the user's."""
     ours = {MANIFEST, *earlier.manifest["tables"], *earlier.manifest["files"]} if earlier else set()
     for name in set(names) - ours:
-        if files.exists(f"{out}/{name}") and not _is_leftover(out, name):
+        if files.exists(f"{out}/{name}") and not _is_leftover(out, name, earlier):
             raise UsageError(
                 f"{out}/{name} is in the way, and Gleanery did not write it. Move it, or give another --out."
             )
+
+
+def edited_files(result: Result | None) -> dict[str, bytes]:
+    """The files beside the tables that a user has changed."""
+    if result is None:
+        return {}
+    return {name: content for name, content in _changed(result).items() if not _is_leftover(result.place, name, result)}
 
 
 def sweep(out: str) -> None:
@@ -140,28 +146,36 @@ def sweep(out: str) -> None:
     staged = files.below(f"{out}/{_RELEASES}")
     for table in {*tables, *(path.split("/")[1] for path in staged if is_part(path))}:
         remove_parts(f"{out}/{table}", but=tables.get(table, ()))
-    own = {MANIFEST, *(result.manifest["files"] if result else ())}
+    # The staged twin of a changed file stays: it tells a dead run's file from a user's.
+    own = {MANIFEST, *(result.manifest["files"].keys() - _changed(result) if result else ())}
     for path in staged:
         run, _, name = path.partition("/")
         is_published = is_linked and run == current.readlink().name
-        if not is_published and (is_part(name) or name in own or name.endswith(files.UNFINISHED)):
+        if not is_published and (is_part(name) or name in own or files.is_draft(name)):
             files.remove(f"{out}/{_RELEASES}/{path}")
     files.remove_empty_folders(f"{out}/{_RELEASES}")
     if is_local(out):
-        _remove_dangling_links(Path(out))
+        _remove_loose_ends(Path(out))
 
 
-def _is_leftover(out: str, name: str) -> bool:
+def _changed(result: Result) -> dict[str, bytes]:
+    now = ((name, result.read(name), digest) for name, digest in result.manifest["files"].items())
+    return {name: content for name, content, digest in now if content is not None and _digest(content) != digest}
+
+
+def _is_leftover(out: str, name: str, published: Result | None) -> bool:
     """Whether it was copied into place by a run that died before it wrote run.json."""
     if (content := files.read(f"{out}/{name}")) is None:
         return all(map(is_part, files.below(f"{out}/{name}")))
-    twins = (path for path in files.below(f"{out}/{_RELEASES}") if path.partition("/")[2] == name)
-    return any(files.read(f"{out}/{_RELEASES}/{path}") == content for path in twins)
+    runs = {path.partition("/")[0] for path in files.below(f"{out}/{_RELEASES}")}
+    dead = (run for run in runs if not published or run != published.manifest["run"])
+    return any(files.read(f"{out}/{_RELEASES}/{run}/{name}") == content for run in dead)
 
 
-def _remove_dangling_links(out: Path) -> None:
+def _remove_loose_ends(out: Path) -> None:
     for entry in out.iterdir():
-        if entry.is_symlink() and str(entry.readlink()) == f"{_CURRENT}/{entry.name}" and not entry.exists():
+        is_own_link = entry.is_symlink() and str(entry.readlink()) == f"{_CURRENT}/{entry.name}"
+        if files.is_draft(entry.name) or (is_own_link and not entry.exists()):
             entry.unlink()
 
 

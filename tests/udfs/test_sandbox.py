@@ -1,0 +1,48 @@
+import os
+import re
+import signal
+import sys
+
+import pytest
+
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import MEGABYTE, Limits
+from gleanery.udfs.sandbox import sandboxed
+
+
+def test_one_child_serves_many_calls():
+    assert sandboxed(Limits(), os.getpid) == sandboxed(Limits(), os.getpid) != os.getpid()
+
+
+def test_what_the_child_prints_is_no_answer():
+    assert sandboxed(Limits(), os.write, 1, b"chatter") == len("chatter")
+
+
+@pytest.mark.parametrize(
+    ("limits", "call", "kind", "message"),
+    [
+        (Limits(seconds=0.2), (re.match, "(a+)+b", "a" * 99), "timeout", "over 0.2 s; --max-seconds"),
+        (Limits(), (signal.raise_signal, signal.SIGSEGV), "crash", "Segmentation fault"),
+        (Limits(), (os._exit, 3), "crash", "exit status 3"),
+        (Limits(), (int, "owl"), "unexpected", "ValueError"),
+        pytest.param(
+            Limits(memory_bytes=64 * MEGABYTE),
+            (bytearray, 128 * MEGABYTE),
+            "memory",
+            "over 64 MB",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap"),
+        ),
+    ],
+)
+def test_a_fault_costs_one_call(limits, call, kind, message):
+    with pytest.raises(ItemError, match=message) as raised:
+        sandboxed(limits, *call)
+    assert raised.value.kind == kind
+    assert sandboxed(Limits(), len, "owl") == 3
+
+
+def test_a_child_that_was_killed_while_idle_costs_nothing():
+    child = sandboxed(Limits(), os.getpid)
+    os.kill(child, signal.SIGKILL)
+    os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+    assert sandboxed(Limits(), len, "owl") == 3
