@@ -86,4 +86,4 @@ def _mark(quoted: str) -> str:
         raise ValueError(f"{quoted} has a stray backslash: write it as \\\\") from None
     if not mark:
         raise ValueError("a step needs some text between its quotes")
-    return mark
+    return re.sub(r"\s+", " ", mark)  # as in the text, where a no-break space would never be found
