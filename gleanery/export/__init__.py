@@ -1,0 +1,1 @@
+"""Internal. A result for other programs: CSV, JSON Lines and N-Triples, streamed with no Spark."""
