@@ -1,0 +1,1 @@
+"""Made-up papers set by real typesetters, so that their URLs are known for certain."""
