@@ -11,6 +11,7 @@ from publicsuffixlist import PublicSuffixList
 from gleanery.udfs.faults import UsageError
 from gleanery.udfs.sources.pieces import Reading, Skip
 
+_BY_NAME = ("host", "domain")
 _REGEX_SIGNS = re.compile(r"[\\^$(|]|[.\]][*+]")
 
 
@@ -19,12 +20,11 @@ def check_patterns(reading: Reading) -> None:
         for pattern in patterns:
             if not pattern:
                 raise UsageError(f"{option} needs a pattern, such as '*/product/*'.")
-            _compiled(option, pattern if not _is_wildcard(pattern) else "")
-    if reading.site_by not in (None, "host", "domain"):
-        assert reading.site_by is not None
+            _check_expression(option, _expression(pattern))
+    if reading.site_by is not None and reading.site_by not in _BY_NAME:
         if re.fullmatch(r"\w*", reading.site_by):
             raise UsageError(f"--site-by takes host, domain or a regular expression, not {reading.site_by!r}.")
-        _compiled("--site-by", reading.site_by)
+        _check_expression("--site-by", reading.site_by)
 
 
 def check_wanted(address: str, reading: Reading) -> None:
@@ -37,7 +37,7 @@ def check_wanted(address: str, reading: Reading) -> None:
 
 def site_of(address: str, site_by: str | None) -> str | None:
     """The site that a URL or path names. Where a regular expression finds none, the host stands in."""
-    if site_by not in (None, "host", "domain") and (match := re.search(site_by or "", address)):
+    if site_by and site_by not in _BY_NAME and (match := re.search(site_by, address)):
         named = match.groupdict().get("site") or "/".join(filter(None, match.groups())) or match[0]
         if named:
             return named
@@ -50,18 +50,20 @@ def site_of(address: str, site_by: str | None) -> str | None:
     return host.removeprefix("www.") or None
 
 
-def _is_wildcard(pattern: str) -> bool:
-    return pattern.startswith("*") or ("*" in pattern and not _REGEX_SIGNS.search(pattern))
+@cache
+def _expression(pattern: str) -> str:
+    """A pattern as a regular expression. None of those starts with `*` or `?`, so these are wildcards or text."""
+    if "*" in pattern and (pattern.startswith(("*", "?")) or not _REGEX_SIGNS.search(pattern)):
+        # Only the star is special: URLs are full of question marks.
+        return r"\A" + fnmatch.translate("*" + re.sub(r"[?\[]", r"[\g<0>]", pattern))
+    return re.escape(pattern) if pattern.startswith("?") else pattern
 
 
 def _matches(pattern: str, address: str) -> bool:
-    if _is_wildcard(pattern):
-        # Only the star is special: URLs are full of question marks.
-        return fnmatch.fnmatchcase(address, "*" + re.sub(r"[?\[]", r"[\g<0>]", pattern))
-    return pattern in address or re.search(pattern, address) is not None
+    return pattern in address or re.search(_expression(pattern), address) is not None
 
 
-def _compiled(option: str, pattern: str) -> None:
+def _check_expression(option: str, pattern: str) -> None:
     try:
         re.compile(pattern)
     except (re.error, OverflowError, RecursionError) as error:

@@ -60,12 +60,20 @@ def read_head(source: Source, offset: int) -> tuple[dict[str, str], int]:
     for size in HEAD_SIZES:
         data = source.read(offset, size)
         if blank := _BLANK_LINE.search(data):
-            lines = _FOLD.sub(" ", data[: blank.start()].decode(errors="backslashreplace").replace("\r", ""))
-            pairs = (line.partition(":") for line in lines.split("\n"))
-            return {name.strip().lower(): value.strip() for name, _, value in pairs}, offset + blank.end()
+            return _fields(data[: blank.start()].decode(errors="backslashreplace")), offset + blank.end()
         if len(data) < size:
             raise Cut
     raise Damage("a header is far too long")
+
+
+def _fields(head: str) -> dict[str, str]:
+    """A field that comes again with another value is a list, as HTTP has it."""
+    fields: dict[str, str] = {}
+    for line in _FOLD.sub(" ", head.replace("\r", "")).split("\n"):
+        name, _, value = line.partition(":")
+        name, value = name.strip().lower(), value.strip()
+        fields[name] = value if fields.get(name, value) == value else f"{fields[name][: HEAD_SIZES[0]]}, {value}"
+    return fields
 
 
 def read_response(block: Window, fields: Mapping[str, str]) -> Response:
@@ -98,6 +106,9 @@ def read_body(response: Response, limits: Limits) -> Body:
 
 
 def _unchunked(data: bytes) -> Body:
+    first = _CHUNK.match(data)
+    if first is None or data[first.end() + int(first[1], 16) :][:1] not in (b"", b"\r", b"\n"):
+        return Body(data, True)
     content, offset = bytearray(), 0
     while chunk := _CHUNK.match(data, offset):
         size = int(chunk[1], 16)
@@ -105,7 +116,7 @@ def _unchunked(data: bytes) -> Body:
             return Body(bytes(content), True)
         content += data[chunk.end() : chunk.end() + size]
         offset = min(chunk.end() + size, len(data))
-    return Body(bytes(content), False) if offset else Body(data, True)
+    return Body(bytes(content), False)
 
 
 def _decoded(packed: Memory, coding: str, limits: Limits) -> Body:

@@ -1,20 +1,22 @@
 """An archive that holds one paper in many files, as arXiv and PubMed Central ship them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from posixpath import basename, dirname, join, normpath
 
 from gleanery.udfs.item import Format, Item
 from gleanery.udfs.limits import MEGABYTE, Limits
-from gleanery.udfs.sources.labels import without_extension
+from gleanery.udfs.sources.labels import Claim, claim_of_name, without_extension
 from gleanery.udfs.sources.pieces import Refusal
 from gleanery.udfs.sources.span import Placed
 
 # An archive with more than this is a collection, unless its name says otherwise, and is passed on as it is read.
 MOST_PACKAGE_BYTES = 32 * MEGABYTE
 MOST_PACKAGE_FILES = 5000
+# Figures may come before the first LaTeX file, but not more than this.
+MOST_NAMES_SEEN = 300
 # TeX itself stops at 15 open files.
 MOST_INPUT_DEPTH = 15
 
@@ -36,10 +38,20 @@ def is_reference_list(name: str) -> bool:
     return name.endswith(".bbl")
 
 
+def may_be_package(archive_id: str, size: int | None, names: Iterable[str]) -> bool:
+    """Whether an archive that could be read in pieces must be read whole. `names` are its members'."""
+    if size is None or size > MOST_PACKAGE_BYTES:
+        return False
+    return _is_named_as_paper(archive_id) or Claim.LATEX in map(claim_of_name, islice(names, MOST_NAMES_SEEN))
+
+
+def _is_named_as_paper(archive_id: str) -> bool:
+    return any(pattern.fullmatch(basename(archive_id)) for pattern in (_ARXIV, _PUBMED))
+
+
 def as_papers(files: Iterator[Placed], archive_id: str, limits: Limits) -> Iterator[Placed]:
     """The files of an archive, with the parts of one paper made into one item."""
-    named = _ARXIV.fullmatch(basename(archive_id)) or _PUBMED.fullmatch(basename(archive_id))
-    room = limits.item_bytes if named else MOST_PACKAGE_BYTES
+    room = limits.item_bytes if _is_named_as_paper(archive_id) else MOST_PACKAGE_BYTES
     held: list[Placed] = []
     for placed in files:
         held.append(placed)
@@ -67,14 +79,17 @@ def _one_paper(files: list[_Found], archive_id: str) -> list[_Found]:
         return files
     # Beside the paper may lie a template's sample, a cover letter or a drawing: all shorter.
     main = max(mains, key=lambda name: len(_spliced(name, dict(sources))))
+    own_size = len(sources[main])
     content = _spliced(main, sources)
+    # A paper made of several members is none of them, and everyone's main file is `main`.
+    paper_id = archive_id if arxiv or len(content) > own_size else main
     figures = {basename(without_extension(name.decode(errors="replace"))) for name in _FIGURE.findall(content)}
 
     def settled(each: _Found) -> _Found:
         if isinstance(each, Refusal):
             return _part(each) if arxiv and each.kind in ("empty", "mislabelled") else each
         if each.format is Format.LATEX and each.id == main:
-            return replace(each, id=archive_id if arxiv else main, content=content)
+            return replace(each, id=paper_id, content=content)
         used = (
             each.id not in sources if each.format is Format.LATEX else basename(each.id) in figures and each.id != main
         )

@@ -9,13 +9,14 @@ import pyarrow.parquet as pq
 
 from gleanery.udfs.faults import ItemError, UsageError
 from gleanery.udfs.item import Item
-from gleanery.udfs.limits import MEGABYTE
+from gleanery.udfs.limits import MEGABYTE, Limits
 from gleanery.udfs.sources.addresses import check_wanted, site_of
 from gleanery.udfs.sources.columns import Layout, as_instant, as_text, as_year, layout_of
+from gleanery.udfs.sources.inflate import CODECS, Inflated
 from gleanery.udfs.sources.labels import Claim, claim_of_name
 from gleanery.udfs.sources.pieces import Entry, Piece, Reading, Refusal, refusal
-from gleanery.udfs.sources.sniff import format_of
-from gleanery.udfs.sources.source import AsFile, Damage, Source, check_size
+from gleanery.udfs.sources.sniff import format_of, packing_of
+from gleanery.udfs.sources.source import AsFile, Damage, Memory, Source, read_whole
 
 BATCH_BYTES = 8 * MEGABYTE
 # Repeated content is stored once, so a row group's size can understate its rows by any factor.
@@ -97,8 +98,7 @@ def _row_item(row: Mapping[str, object], number: int, layout: Layout, piece: Pie
             raise ItemError("no_key", f"Row {number + 1:,} has no {layout.id if group else layout.group}.")
         check_wanted(address, reading)
         held = row["content"]
-        content = held.encode() if isinstance(held, str) else held if isinstance(held, bytes) else b""
-        check_size(len(content), reading.limits)
+        content = _content(held, reading.limits)
         return Item(
             group,
             name,
@@ -116,6 +116,12 @@ def _row_item(row: Mapping[str, object], number: int, layout: Layout, piece: Pie
         )
     except ItemError as error:
         return refusal(group or piece.group, name or f"{piece.name} row {number + 1}", error)
+
+
+def _content(held: object, limits: Limits) -> bytes:
+    stored = Memory(held.encode() if isinstance(held, str) else held if isinstance(held, bytes) else b"")
+    codec = CODECS.get(packing_of(stored.content))
+    return read_whole(Inflated(stored, codec, limits) if codec else stored, limits)
 
 
 def _claim(name: str, layout: Layout) -> Claim:

@@ -26,8 +26,11 @@ class Packing(Enum):
     ZIP = rb"PK(?:\x03\x04|\x05\x06)"
     WARC = rb"[\r\n]{0,4}WARC/\d\.\d{1,2}\r?\n|filedesc://"  # or its forerunner, ARC
     PARQUET = rb"PAR1[\x00-\x1f]"
-    # A header's checksum and type, after a name padded with NUL or filled to the brim. The oldest tars have no magic.
-    TAR = rb"[^\x00].{99}[ 0-7]{6}[ 0-7\x00]{2}.{40}[ 0-7]{6}(?:\x00[ \x00]|[ 0-7]\x00)[0-7A-Zgx\x00]"
+    # The oldest tars have no magic, and are told by the mode, checksum and type that follow a member's name.
+    TAR = (
+        rb".{257}ustar(?:\x0000|  \x00)"
+        rb"|[^\x00].{99}[ 0-7]{6}[ 0-7\x00]{2}.{40}[ 0-7]{6}(?:\x00[ \x00]|[ 0-7]\x00)[0-7A-Zgx\x00]"
+    )
 
 
 class Other(Enum):
@@ -58,8 +61,8 @@ _JATS_ARTICLE = re.compile(
 )
 _PAGE_TAG = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _HTML_ELEMENTS = (
-    b"a article b br center div dl font form frameset h1 h2 h3 h4 header i img link main meta nav ol p pre script "
-    b"section span style table title ul"
+    b"a article aside b base blockquote br center div dl em font footer form frameset h1 h2 h3 h4 h5 h6 header hr i "
+    b"iframe img li link main meta nav noscript ol p pre script section span strong style table tbody td title tr ul"
 ).split()
 _LATEX = re.compile(
     rb"^[ \t]*+\\(?:document(?:class|style)|usepackage|begin\{(?:document|abstract|thebibliography)\}|section\*?\{)",
@@ -114,6 +117,8 @@ def format_of(content: bytes, kind: Kind | None, claim: Claim = Claim.ITEM) -> F
 def _read_as(found: Format | Other, claim: Claim, kind: Kind | None, content: bytes) -> Format | None:
     if found is Other.EMPTY and len(content) >= HEAD_BYTES and claim is Claim.PAGE:
         return Format.HTML  # templates can put out any number of blank lines first
+    if found is Format.HTML and claim in (Claim.ARCHIVE, Claim.CORPUS):
+        return None  # a server's refusal, saved in place of a download that held many items
     if kind is Kind.PAGES:
         # A browser shows any text that is served as a page.
         lenient = claim in (Claim.PAGE, Claim.ITEM) and found in (Format.TEXT, Format.LATEX, Format.XML, Other.DATA)

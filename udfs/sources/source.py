@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Protocol
@@ -95,7 +95,8 @@ class Window:
 class StoredFile:
     expansion = 1.0
 
-    def __init__(self, file: pa.NativeFile) -> None:
+    def __init__(self, place: str, file: pa.NativeFile) -> None:
+        self.place = place
         self._file = file
         self.size = file.size()
         self._start = 0
@@ -126,7 +127,20 @@ def opened(place: str) -> Iterator[StoredFile]:
     except (OSError, pa.ArrowException, UnicodeError) as error:
         raise StoreFault(str(error)) from error
     with file:
-        yield StoredFile(file)
+        yield StoredFile(place, file)
+
+
+def version_of(source: Source) -> Hashable:
+    """Equal for two sources only if they are the same stored file, unchanged."""
+    if not isinstance(source, StoredFile):
+        return object()
+    store, path = resolve(source.place)
+    try:
+        modified = store.get_file_info(path).mtime_ns
+    except OSError as error:
+        raise StoreFault(str(error)) from error
+    # Stores keep times to the second, and copying tools put them back.
+    return source.place, source.size, modified, source.read(max(0, source.size - LEAST_FETCH), LEAST_FETCH)
 
 
 class AsFile(io.RawIOBase):

@@ -20,6 +20,11 @@ class Span(NamedTuple):
     end: int = ENDLESS
     offsets: Sequence[int] | None = None  # sorted
 
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """All that it holds starts from the first up to the second."""
+        return (self.offsets[0], self.offsets[-1] + 1) if self.offsets else (self.start, self.end)
+
     def holds(self, offset: int) -> bool:
         return self.start <= offset < self.end if self.offsets is None else bool(self._between(offset, offset + 1))
 

@@ -1,4 +1,4 @@
-"""The members of a tar archive."""
+"""The members of a tar archive. `tarfile` reads each header; going on after a damaged one is done here."""
 
 import re
 import tarfile

@@ -1,7 +1,7 @@
 """A file of any kind, layer by layer, down to its items."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from posixpath import basename, dirname, join, normpath
@@ -12,7 +12,7 @@ from gleanery.udfs.sources.addresses import check_wanted, site_of
 from gleanery.udfs.sources.captures import capture_of
 from gleanery.udfs.sources.inflate import CODECS, Inflated
 from gleanery.udfs.sources.labels import WARC_NAME, Claim, claim_of_name, is_litter, without_extension
-from gleanery.udfs.sources.packages import as_papers, is_reference_list
+from gleanery.udfs.sources.packages import as_papers, is_reference_list, may_be_package
 from gleanery.udfs.sources.pieces import Piece, Reading, Refusal, Skip, refusal
 from gleanery.udfs.sources.sniff import HEAD_BYTES, Packing, format_of, is_legible, packing_of
 from gleanery.udfs.sources.source import Cut, Source, read_whole
@@ -67,10 +67,10 @@ class File:
         if packing is Packing.WARC:
             return warc.plain(source, span or Span())
         if packing is Packing.TAR:
-            return inner._archive(tar_members(source, span or Span()), span)
+            return inner._archive(partial(tar_members, source), source.size, span)
         if packing is Packing.ZIP:
-            members = listed_members(source, span, limits) if span else chained_members(source, Span(), limits)
-            return inner._archive(members, span)
+            members = partial(listed_members if span else chained_members, source, limits)
+            return inner._archive(members, source.size, span)
         if packing is Packing.GZIP and self._is_gzipped_warc(source):
             return warc.gzipped(source, span or Span())
         if span and not span.holds(0):
@@ -88,11 +88,18 @@ class File:
         except ItemError:
             return WARC_NAME.search(self.name) is not None
 
-    def _archive(self, members: Iterator[Member], span: Span | None) -> Iterator[Placed]:
-        if span is None and self.reading.kind is not Kind.PAGES:
-            files = replace(self, in_package=True)._members(members)
-            return as_papers(files, without_extension(self.name), self.reading.limits)
-        return self._members(members)
+    def _archive(
+        self, members: Callable[[Span], Iterator[Member]], size: int | None, span: Span | None
+    ) -> Iterator[Placed]:
+        if self.reading.kind is Kind.PAGES:
+            return self._members(members(span or Span()))
+        archive_id = without_extension(self.name)
+        if span and not may_be_package(archive_id, size, (member.name for member in members(Span()))):
+            return self._members(members(span))
+        if span and not span.holds(0):
+            return iter(())
+        files = replace(self, in_package=True)._members(members(Span()))
+        return _from(0, as_papers(files, archive_id, self.reading.limits))
 
     def _members(self, members: Iterator[Member]) -> Iterator[Placed]:
         cut: list[Placed] = []  # held back, as the archive's own error may follow and say it better

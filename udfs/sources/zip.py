@@ -1,20 +1,30 @@
-"""The members of a zip archive: by its directory, or one after another where that is lost or out of reach."""
+"""The members of a zip archive: by its directory, or one after another where that is lost or out of reach.
+
+`zipfile` reads the directory. It cannot read a zip that has none, as a cut one, nor stream one inside another
+archive, and it inflates a bzip2 member with no bound. So the members' own headers are read here.
+"""
 
 import re
 import struct
 import zipfile
 import zlib
-from collections.abc import Generator, Iterator
+from bisect import bisect_left
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
+from operator import attrgetter
+from threading import Lock
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.limits import Limits
 from gleanery.udfs.sources.inflate import CODECS, DEFLATE, Inflated
 from gleanery.udfs.sources.labels import WARC_NAME
 from gleanery.udfs.sources.sniff import Packing
-from gleanery.udfs.sources.source import AsFile, Cut, Damage, Source, Window, find
+from gleanery.udfs.sources.source import AsFile, Cut, Damage, Source, Window, find, version_of
 from gleanery.udfs.sources.span import Member, Span, breach, walk
 
 _LOCAL_HEADER = struct.Struct("<4s2xHH4xIIIHH")
@@ -37,6 +47,16 @@ class _Header(NamedTuple):
     data: int  # where the data starts
 
 
+class _Listed(NamedTuple):
+    """A member as the directory has it."""
+
+    offset: int
+    end: int  # where the next member starts
+    name: str
+    checksum: int
+    size: int
+
+
 class _Checked:
     """A member's content. Its CRC is checked when it is read whole, as every item is."""
 
@@ -55,46 +75,60 @@ class _Checked:
         return data
 
 
-def listed_members(source: Source, span: Span, limits: Limits) -> Iterator[Member]:
+def listed_members(source: Source, limits: Limits, span: Span) -> Iterator[Member]:
     """The members in the span, by the directory at the end of the file."""
+    directory = _directory(source)
+    # A cut file may happen to end in the directory of a zip that it holds.
+    if not directory or directory[0].offset != 0:
+        return chained_members(source, limits, span, directory_lost=True)
+    return _listed(source, directory, span, limits)
+
+
+@cached(LRUCache(maxsize=1), key=version_of, lock=Lock())
+def _directory(source: Source) -> Sequence[_Listed]:
+    """Kept, as a worker comes back to one archive for piece after piece, and each time would read all of it."""
     try:
         with zipfile.ZipFile(AsFile(source)) as archive:
-            listed = sorted(archive.infolist(), key=lambda info: info.header_offset)
+            infos = sorted(archive.infolist(), key=lambda info: info.header_offset)
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError, OverflowError, struct.error):
-        listed = []
-    # A cut file may happen to end in the directory of a zip that it holds.
-    if not listed or listed[0].header_offset != 0:
-        return chained_members(source, span, limits, directory_lost=True)
-    return _listed(source, listed, span, limits)
-
-
-def _listed(source: Source, listed: list[zipfile.ZipInfo], span: Span, limits: Limits) -> Iterator[Member]:
+        return []
     size = source.size or 0
-    offsets = [min(info.header_offset, size - 1) for info in listed]
-    for info, offset, end in zip(listed, offsets, [*offsets[1:], size], strict=True):
-        if info.filename.endswith("/") or not span.within(offset, max(1, end - offset)):
+    edges = pairwise([*(min(info.header_offset, size - 1) for info in infos), size])
+    return [
+        _Listed(offset, end, info.filename, info.CRC, info.compress_size)
+        for info, (offset, end) in zip(infos, edges, strict=True)
+    ]
+
+
+def _listed(source: Source, directory: Sequence[_Listed], span: Span, limits: Limits) -> Iterator[Member]:
+    start, end = span.bounds
+    first = bisect_left(directory, start, key=attrgetter("end"))
+    for listed in directory[first : bisect_left(directory, end, key=attrgetter("offset"))]:
+        if not span.within(listed.offset, max(1, listed.end - listed.offset)):
             continue
-        member = _listed_member(source, info, offset, end, limits)
+        member = _listed_member(source, listed, limits)
+        if member.name.endswith("/"):
+            continue
         stored = member.content.content if isinstance(member.content, _Checked) else None
         if isinstance(stored, Window) and stored.size and WARC_NAME.search(member.name):
             # As in a WACZ: it lies in the file as it is, so it is split and entered like a file of its own.
             if part := span.within(stored.start, stored.size):
                 yield Member(stored.start, member.name, stored, part)
-        elif span.holds(offset):
+        elif span.holds(listed.offset):
             yield member
 
 
-def _listed_member(source: Source, info: zipfile.ZipInfo, offset: int, end: int, limits: Limits) -> Member:
+def _listed_member(source: Source, listed: _Listed, limits: Limits) -> Member:
     try:
-        header = _header(source, offset)._replace(checksum=info.CRC, size=info.compress_size)
-        if header.data + info.compress_size > end:
+        header = _header(source, listed.offset)._replace(checksum=listed.checksum, size=listed.size)
+        if header.data + listed.size > listed.end:
             raise Damage("it overlaps another member, as in a zip bomb")
     except Damage as damage:
-        return Member(offset, info.filename or "unnamed", damage)
-    return Member(offset, header.name, _content(source, header, limits))
+        return Member(listed.offset, listed.name or "unnamed", damage)
+    return Member(listed.offset, header.name, _content(source, header, limits))
 
 
-def chained_members(source: Source, span: Span, limits: Limits, directory_lost: bool = False) -> Iterator[Member]:
+def chained_members(source: Source, limits: Limits, span: Span, directory_lost: bool = False) -> Iterator[Member]:
     """The members by their own headers, reading only forwards."""
     return walk(span, partial(_step, source, limits, directory_lost))
 
