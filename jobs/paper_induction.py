@@ -25,6 +25,8 @@ from gleanery.udfs.sandbox import sandboxed
 BATCH_PAGES = 15
 # A larger site is stood for by this many random pages: three times the most that the paper's sampling ever took.
 POOL_PAGES = 3000
+# Nodes share a row, and so their page's 20 batch numbers, but not so many that a batch of rows is large.
+NODES_PER_ROW = 10
 
 
 def induce_paper_wrappers(corpus: Corpus, dictionaries: DataFrame, attributes: Sequence[str], seed: int) -> DataFrame:
@@ -50,7 +52,8 @@ def deal_batches(items: DataFrame, seed: int) -> DataFrame:
 
 def index_nodes(corpus: Corpus, dealt: DataFrame) -> DataFrame:
     """The paper's index M: each distinct value of each xpath, with the first batch of each trial that holds it."""
-    nodes = corpus.only(dealt).map(partial(_sampled_nodes, corpus.limits), SAMPLED_NODES)
+    pages = corpus.only(dealt).map(partial(_sampled_nodes, corpus.limits), SAMPLED_NODES)
+    nodes = pages.select("site", "pool", "batches", F.inline("nodes"))
     return nodes.groupBy("site", "pool", "xpath", "value").agg(_earliest_batches().alias("batches"))
 
 
@@ -122,8 +125,8 @@ def _sampled_nodes(limits: Limits, visits: Iterator[Visit]) -> Iterator[Row]:
             nodes = sandboxed(limits, page_nodes, page, {})["nodes"]
         except ItemError:
             continue  # applying the wrappers reports it
-        for xpath, value in nodes:
-            yield page.group, xpath, value, args["batches"], args["pool"]
+        for start in range(0, len(nodes), NODES_PER_ROW):
+            yield page.group, args["batches"], args["pool"], nodes[start : start + NODES_PER_ROW]
 
 
 def _earliest_batches() -> Column:

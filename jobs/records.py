@@ -77,8 +77,9 @@ def learn_and_apply(
     corpus: Corpus, learner: Learner, inherited: Iterable[Wrapper] = (), watched: DataFrame | None = None
 ) -> Harvest:
     """`inherited` and `watched` are what the last run left. Its wrappers stay for as long as they work."""
-    sites = _sites_of(corpus)
-    wrappers, learnt = _learn_what_is_missing(corpus, sites, learner, by_site(inherited))
+    sizes = _pages_by_site(corpus)
+    sites = set(sizes)
+    wrappers, learnt = _learn_what_is_missing(corpus, sizes, learner, by_site(inherited))
     applied = _apply(corpus, sites, wrappers, watched)
 
     drifted = {site for site in sites if upkeep.needs_relearning(wrappers[site], applied.measures[site])}
@@ -89,14 +90,18 @@ def learn_and_apply(
     if changed:
         applied.outcomes.unpersist()
         applied = _apply(corpus, sites, wrappers, watched)
-    return _harvest(sites, wrappers, applied, drifted)._replace(learnt=learnt | grown, relearnt=changed & drifted)
+
+    harvest = _harvest(sites, wrappers, applied, drifted)
+    # What is left of a site whose pages were all pruned is only what the user pinned.
+    needed = [wrapper for wrapper in harvest.wrappers if wrapper.pages or wrapper.pinned or wrapper.site in sites]
+    return harvest._replace(wrappers=needed, learnt=learnt | grown | drifted, relearnt=changed & drifted)
 
 
 def apply_only(
     corpus: Corpus, given: Sequence[Wrapper], attributes: Sequence[str] = (), watched: DataFrame | None = None
 ) -> Harvest:
     """Nothing is learnt, so drift is only reported. Each site gets a row for each of these attributes and theirs."""
-    sites, wrappers = _sites_of(corpus), by_site(given)
+    sites, wrappers = set(_pages_by_site(corpus)), by_site(given)
     attributes = list(dict.fromkeys([*attributes, *(wrapper.attribute for wrapper in given)]))
     for site in sites:
         gaps = {name: Wrapper(site, name, reason="The given wrappers have no rule for it.") for name in attributes}
@@ -116,18 +121,22 @@ def _as_frames(corpus: Corpus, harvest: Harvest) -> Records:
     return Records(wrappers, harvest.records, harvest.errors)
 
 
-def _sites_of(corpus: Corpus) -> set[str]:
-    return {row["group"] for row in corpus.items.select("group").distinct().collect()}
+def _pages_by_site(corpus: Corpus) -> dict[str, int]:
+    return {row["group"]: row["count"] for row in corpus.items.groupBy("group").count().collect()}
 
 
 def _learn_what_is_missing(
-    corpus: Corpus, sites: set[str], learner: Learner, inherited: _Wrappers
+    corpus: Corpus, sizes: Mapping[str, int], learner: Learner, inherited: _Wrappers
 ) -> tuple[_Wrappers, set[str]]:
     """The wrappers of sites that the corpus lacks stay as they are, since they could not be replaced."""
-    kept = {site: upkeep.up_to_date(inherited.get(site, ()), learner.labels, learner.digest) for site in sites}
-    due = {site for site in sites if learner.labels.keys() - {wrapper.attribute for wrapper in kept[site]}}
-    learnt = learner.learn(corpus if due == sites else corpus.only(_frame_of_sites(corpus, due)), due) if due else {}
-    return inherited | kept | {site: upkeep.filled(kept[site], learnt[site]) for site in due}, due
+    kept = {site: upkeep.up_to_date(inherited.get(site, ()), learner.labels, learner.digest) for site in sizes}
+    due = {site for site in sizes if learner.labels.keys() - {wrapper.attribute for wrapper in kept[site]}}
+    if due:
+        learnt = learner.learn(corpus if due == sizes.keys() else corpus.only(_frame_of_sites(corpus, due)), due)
+        for site in due:
+            spares = upkeep.or_outdated(learnt[site], inherited.get(site, ()), sizes[site])
+            kept[site] = upkeep.filled(kept[site], spares)
+    return inherited | kept, due
 
 
 def _learn_again(

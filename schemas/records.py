@@ -60,9 +60,9 @@ RECORDS = table(
 
 PAGE_NODES = table("page_nodes", nodes=pa.list_(table("node", xpath=TEXT, value=TEXT).struct))
 
-# A node of a page that the paper's method may sample. `batches` holds the page's batch in each trial, and `pool` is
-# the number of the site's pages that were dealt into batches.
-SAMPLED_NODES = table("sampled_nodes", site=TEXT, xpath=TEXT, value=TEXT, batches=pa.list_(INTEGER), pool=COUNT)
+# Some nodes of a page that the paper's method may sample. `batches` holds the page's batch in each trial, and `pool`
+# is the number of the site's pages that were dealt into batches.
+SAMPLED_NODES = table("sampled_nodes", site=TEXT, batches=pa.list_(INTEGER), pool=COUNT, **PAGE_NODES.types)
 
 SITES = table("sites", group=TEXT)
 

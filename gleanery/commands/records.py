@@ -23,7 +23,7 @@ from gleanery.udfs.dictionaries.gather import check_sources
 from gleanery.udfs.faults import UsageError
 from gleanery.udfs.item import Kind
 from gleanery.udfs.location import location
-from gleanery.udfs.records.upkeep import with_history
+from gleanery.udfs.records.upkeep import disowned, with_history
 from gleanery.udfs.records.wrapper import Wrapper
 from gleanery.udfs.records.wrappers_file import FILE_NAME, render_wrappers
 
@@ -60,7 +60,7 @@ def records(
         check_sources(loaded)
     listing = intake.find(sources, out, Kind.PAGES)
     with running("records", out, engine.cluster) as run:
-        starting = _starting_wrappers(run, given, intake.full)
+        starting = _starting_wrappers(run, given, intake)
         corpus = run.corpus(listing)
         earlier = None if intake.full else run.earlier
         watched = earlier.frame(run.spark, WATCHED) if earlier and earlier.has(WATCHED.name) else None
@@ -77,13 +77,15 @@ def records(
     print_summary(harvest, result, out)
 
 
-def _starting_wrappers(run: Run, given: list[Wrapper] | None, full: bool) -> list[Wrapper]:
+def _starting_wrappers(run: Run, given: list[Wrapper] | None, intake: Intake) -> list[Wrapper]:
     """Even --full keeps what is pinned: that is the user's work, not an earlier run's."""
     if run.earlier is None:
         return given or []
     if given:
-        return given if full else with_history(given, written_wrappers(run.earlier))
-    return [wrapper for wrapper in wrappers_of_result(run.earlier) if wrapper.pinned or not full]
+        return given if intake.full else with_history(given, written_wrappers(run.earlier))
+    follows_trial = run.earlier.manifest["intake"]["limit"] and not intake.limit
+    inherited = wrappers_of_result(run.earlier)
+    return list(map(disowned, inherited)) if intake.full or follows_trial else inherited
 
 
 def _learner(run: Run, corpus: Corpus, concept: Concept, method: Method, seed: int, linked_data: LinkedData) -> Learner:
@@ -95,7 +97,8 @@ def _learner(run: Run, corpus: Corpus, concept: Concept, method: Method, seed: i
 
 def _details(harvest: Harvest, concept: Concept | None, wrappers: str | None, run: Run) -> dict[str, Any]:
     rules = sum(wrapper.xpath is not None for wrapper in harvest.wrappers)
-    counts = {"sites": len(harvest.sites), "sites_learnt": len(harvest.learnt), "wrappers": rules}
+    counts = {"sites": len(harvest.sites), "sites_learnt": len(harvest.learnt)}
+    counts |= {"wrappers": rules, "wrappers_drifted": len(harvest.drifted)}
     details: dict[str, Any] = {"counts": counts, "relearnt": sorted(harvest.relearnt)}
     if concept:
         attributes = [{"name": name, "property_iri": each.property_iri} for name, each in concept.attributes.items()]

@@ -27,7 +27,7 @@ def print_summary(harvest: Harvest, result: Result, out: str) -> None:
     console.print(_by_attribute([wrapper for wrapper in harvest.wrappers if wrapper.pages]))
     out = out.rstrip("/")
     lines = [
-        f"Sites: {len(harvest.sites):,}, of which {len(harvest.learnt | harvest.relearnt):,} learnt in this run.",
+        f"Sites: {len(harvest.sites):,}, of which {len(harvest.learnt):,} learnt in this run.",
         f"{result.rows(RECORDS.name):,} values are in {out}/{RECORDS.name}.",
         f"Open {out}/{REPORT} to check the rules, and edit {out}/{FILE_NAME} to correct them.",
     ]
@@ -43,6 +43,8 @@ def _warnings(harvest: Harvest) -> Iterator[str]:
         yield f"The `drift` column of `wrappers` tells of {len(drifted) - NAMED:,} more."
     if bare := harvest.sites - {wrapper.site for wrapper in harvest.wrappers if wrapper.xpath}:
         yield f"No rule at all for {_some(sorted(bare))}; the `reason` column of `wrappers` says why."
+    if absent := {wrapper.site for wrapper in harvest.wrappers if wrapper.pinned and not wrapper.pages} - harvest.sites:
+        yield f"Rules are pinned for {_some(sorted(absent))}, but no page is of that site."
 
 
 def _some(sites: Sequence[str]) -> str:

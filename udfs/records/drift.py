@@ -45,9 +45,7 @@ class Measure:
     """What one wrapper gave in this run."""
 
     overall: Tally = field(default_factory=Tally)
-    new: Tally = field(
-        default_factory=Tally
-    )  # new and changed pages alone, or history would mask a redesign
+    new: Tally = field(default_factory=Tally)  # new and changed pages alone, or history would mask a redesign
     samples: tuple[str, ...] = ()
 
 

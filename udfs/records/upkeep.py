@@ -10,6 +10,11 @@ from gleanery.udfs.records.wrapper import EarlierRule, Wrapper
 # Pages on which a wrapper fell short count as new until there are this many. So a redesign that trickles in a page a
 # run adds up to evidence, and relearning gets enough pages, but old trouble does not mask new trouble for long.
 WATCHED_PAGES = 100
+# If this many pages teach no rule, the cause is not their number.
+ENOUGH_PAGES = 100
+
+# In place of a digest, for a wrapper that is to be learnt again whatever the settings.
+_DISOWNED = "disowned"
 
 # Of one site's wrappers, by attribute.
 Measures = Mapping[str, Measure]
@@ -24,6 +29,24 @@ def up_to_date(site: Iterable[Wrapper], attributes: Collection[str], digest: str
         return wrapper.learnt_with == digest
 
     return [wrapper for wrapper in site if wrapper.pinned or (wrapper.attribute in attributes and is_current(wrapper))]
+
+
+def disowned(wrapper: Wrapper) -> Wrapper:
+    """Unless it is pinned, the wrapper lasts only until its site has pages to learn from."""
+    return wrapper if wrapper.pinned else replace(wrapper, learnt_with=_DISOWNED)
+
+
+def or_outdated(learnt: Mapping[str, Wrapper], outdated: Iterable[Wrapper], pages: int) -> dict[str, Wrapper]:
+    """What a site taught with new settings, and its old rule wherever it now has too few pages to teach one.
+
+    A month's crawl may hold two pages of a site that was learnt on thousands.
+    """
+    spares = {
+        old.attribute: old
+        for old in outdated
+        if old.xpath and old.learnt_with != _DISOWNED and pages < min(old.pages_used or 0, ENOUGH_PAGES)
+    }
+    return {name: new if new.xpath else spares.get(name, new) for name, new in learnt.items()}
 
 
 def as_given(wrapper: Wrapper) -> Wrapper:
@@ -90,7 +113,8 @@ def reviewed(wrapper: Wrapper, measure: Measure, relearnt: bool = False) -> Wrap
         wrapper, pages=pages, coverage=hits / pages if pages else None, samples="\n".join(measure.samples) or None
     )
     if wrapper.xpath and pages and not hits and not (wrapper.baseline and wrapper.baseline.coverage):
-        return replace(wrapper, drift=f"It gave a value on 0 of {pages:,} pages.", baseline=None)
+        hint = " Browsers show a tbody that the page's source may not have." if "tbody" in wrapper.xpath else ""
+        return replace(wrapper, drift=f"It gave a value on 0 of {pages:,} pages.{hint}", baseline=None)
     if wrapper.baseline is None and pages:
         baseline = baseline_of(measure.new if relearnt else measure.overall)
         return replace(wrapper, baseline=baseline, drift=wrapper.drift if relearnt else None)

@@ -54,7 +54,7 @@ class Wrapper:
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> "Wrapper":
         """Only `site`, `attribute` and `xpath` are needed, so that users may make the table themselves."""
-        known = {field.name: row.get(field.name) for field in fields(cls)}
+        known: dict[str, Any] = {field.name: row.get(field.name) for field in fields(cls)}
         baseline = json.loads(row.get("baseline") or "null")
         decoded: dict[str, Any] = {
             "status": _status(row),

@@ -24,6 +24,7 @@ _KEYS = ("xpath", "cleanup", "pinned", "earlier")
 _NEEDED_COLUMNS = ("site", "attribute", "xpath")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_OUTSIDE_VALUES = re.compile(r"^[\w \t\xa0-]*(?:=[ \t\xa0]*)?", re.MULTILINE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -34,7 +35,7 @@ def render_wrappers(wrappers: Iterable[Wrapper]) -> str:
 def parse_wrappers(text: str, place: str) -> list[Wrapper]:
     """The file's entries, as given or pinned wrappers. Whatever is wrong with it is a UsageError."""
     try:
-        entries = list(_entries(tomllib.loads(text), (), place))
+        entries = list(_entries(tomllib.loads(_plainly_spaced(text)), (), place))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UsageError(
             f"The wrappers file {place} is not valid TOML{_entry_at(text, str(error))}: {error}."
@@ -125,6 +126,11 @@ def _quoted(text: str) -> str:
 
 def _escaped(text: str) -> str:
     return _CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", json.dumps(text, ensure_ascii=False))
+
+
+def _plainly_spaced(text: str) -> str:
+    """Text copied from a web page or a chat has no-break spaces, which TOML allows only within quotes."""
+    return _OUTSIDE_VALUES.sub(lambda outside: outside[0].replace("\N{NO-BREAK SPACE}", " "), text)
 
 
 def _entries(table: Mapping[str, Any], path: Sequence[str], place: str) -> Iterator[tuple[str, str, Mapping[str, Any]]]:

@@ -109,3 +109,20 @@ def test_a_note_of_drift_stands_until_new_pages_come():
 def test_a_users_rule_that_finds_nothing_is_reported():
     wrapper = upkeep.reviewed(Wrapper("shop", "title", "//h7"), Measure(tally(4, 0), tally(4, 0)))
     assert (wrapper.coverage, wrapper.drift) == (0, "It gave a value on 0 of 4 pages.")
+
+
+@pytest.mark.parametrize(("pages", "pages_used", "xpath"), [(2, 50, "//h1"), (50, 50, None), (150, 300, None)])
+def test_new_settings_cost_no_rule_for_want_of_pages(pages, pages_used, xpath):
+    old = replace(TITLE, pages_used=pages_used)
+    assert upkeep.or_outdated({"title": learnt("title", None)}, [old], pages)["title"].xpath == xpath
+
+
+def test_a_full_run_keeps_only_what_is_pinned():
+    wrappers = [upkeep.disowned(replace(wrapper, pages_used=50)) for wrapper in (TITLE, GIVEN)]
+    assert upkeep.up_to_date([*wrappers, upkeep.disowned(PINNED)], ["title"], "a") == [PINNED]
+    assert upkeep.or_outdated({"title": learnt("title", None)}, wrappers, pages=2)["title"].xpath is None
+
+
+def test_given_rules_are_held_to_what_they_gave_in_the_last_run():
+    typed, changed = Wrapper("shop", "title", "//h1"), Wrapper("shop", "author", "//i")
+    assert upkeep.with_history([typed, changed], [TITLE, AUTHOR]) == [replace(typed, baseline=TITLE.baseline), changed]

@@ -80,6 +80,7 @@ def test_an_added_entry_is_pinned_and_a_deleted_one_is_forgotten():
     [
         '["www.shop.example".title]\nxpath = "//h1"\npinned = true',
         "[www.shop.example.title]\nXPath = ' //h1 '\nClean-up = ''\nPinned = 'Yes'",
+        "['www.shop.example'.title]\n\xa0\xa0xpath\xa0=\xa0'//h1'\npinned = true",
         "['www.shop.example']\ntitle = { xpath = '//h1', pinned = 1 }",
     ],
 )

@@ -1,0 +1,99 @@
+import pytest
+from chispa import assert_df_equality
+
+from gleanery.jobs.nodes import extract_nodes
+from gleanery.jobs.records import apply_wrappers, extract_records
+from gleanery.udfs.faults import UsageError
+from gleanery.udfs.records.wrapper import Baseline, Wrapper
+
+PAGE_COLUMNS = "site string, page_id string, content string"
+RULE_COLUMNS = "site string, attribute string, xpath string, baseline string"
+THREE_A_PAGE = Wrapper("", "", baseline=Baseline(50, 1.0, 3.0, ("short_text",), False)).row()["baseline"]
+
+
+@pytest.fixture(scope="module")
+def applied(spark):
+    pages = [
+        ("shop", "1", "<h1>Owls</h1><ul><li>Ann<li>Bo</ul>"),
+        ("shop", "2", "<h1>Moths</h1><b>$5</b>"),
+        ("shop", "3", ""),
+        ("moved", "1", "<p>moved</p>"),
+        ("renamed", "1", '<li class="b">Ann<li class="b">Bo<li class="b">Cy'),
+        *(("halved", str(number), '<li class="a">Ann<li class="b">Bo<li class="b">Cy') for number in range(2)),
+        ("unknown", "1", "<h1>Ferns</h1>"),
+    ]
+    rules = [
+        ("shop", "title", "//h1", None),
+        ("shop", "author", "//li", None),
+        ("shop", "price", "//b", None),
+        ("moved", "title", "//h1", None),
+        *((site, "author", "//li[@class='a']", THREE_A_PAGE) for site in ("renamed", "halved")),
+    ]
+    return apply_wrappers(spark.createDataFrame(pages, PAGE_COLUMNS), spark.createDataFrame(rules, RULE_COLUMNS))
+
+
+@pytest.fixture(scope="module")
+def wrappers(applied):
+    return {(row.site, row.attribute): row for row in applied.wrappers.collect()}
+
+
+def test_values_are_keyed_by_page_and_keep_their_order(spark, applied):
+    expected = [("1", "title", "Owls", 1), ("1", "author", "Ann", 1), ("1", "author", "Bo", 2)]
+    expected += [("2", "title", "Moths", 1), ("2", "price", "$5", 1)]
+    assert_df_equality(
+        applied.records.where("site = 'shop'").select("page_id", "attribute", "value", "position"),
+        spark.createDataFrame(expected, "page_id string, attribute string, value string, position int"),
+        ignore_row_order=True,
+        ignore_nullable=True,
+    )
+
+
+def test_a_bad_page_is_an_error_and_does_not_count_against_coverage(applied, wrappers):
+    assert [(row.group, row.id, row.kind) for row in applied.errors.collect()] == [("shop", "3", "empty")]
+    assert (wrappers["shop", "title"].coverage, wrappers["shop", "price"].coverage) == (1.0, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("site", "attribute", "said"),
+    [
+        ("moved", "title", "0 of 1 pages"),
+        ("renamed", "author", "0 of 1 new"),
+        ("halved", "author", "1.0 values a page"),
+    ],
+)
+def test_what_a_rule_no_longer_finds_is_reported(wrappers, site, attribute, said):
+    assert said in wrappers[site, attribute].drift
+
+
+def test_a_site_without_rules_says_so(wrappers):
+    assert "no rule" in wrappers["unknown", "title"].reason
+
+
+def test_nodes_of_a_frame(spark):
+    found = extract_nodes(spark.createDataFrame([("s", "1", "<p>A  b</p>")], PAGE_COLUMNS))
+    assert list(map(tuple, found.nodes.collect())) == [("s", "1", "/html[1]/body[1]/p[1]/text()[1]", "A b")]
+
+
+def test_a_wrong_frame_is_named(spark):
+    pages = spark.createDataFrame([], PAGE_COLUMNS)
+    with pytest.raises(UsageError, match="lack the column 'attribute'"):
+        extract_records(pages, pages)
+
+
+def jobs_to_learn(spark, sites, method):
+    pages = spark.range(sites * 8).selectExpr(
+        "string(id div 8) AS site", "string(id % 8) AS page_id", "concat('<h1>Book ', id % 8, '</h1>') AS content"
+    )
+    known = spark.createDataFrame(
+        [("title", f"Book {number}") for number in range(5)], "attribute string, value string"
+    )
+    spark.catalog.clearCache()
+    spark.sparkContext.setJobGroup(group := f"{method} on {sites} sites", "")
+    assert extract_records(pages, known, method=method).records.count() == sites * 8
+    return len(spark.sparkContext.statusTracker().getJobIdsForGroup(group))
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("method", ["paper", "default"])
+def test_the_number_of_spark_jobs_does_not_grow_with_sites(spark, method):
+    assert 0 < jobs_to_learn(spark, 1000, method) <= jobs_to_learn(spark, 10, method)
