@@ -1,7 +1,9 @@
 """Reading a concept file, and saying in one sentence what is wrong with it."""
 
 import difflib
+import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from importlib.resources import files
 
@@ -47,11 +49,20 @@ def _parse(text: str, place: str) -> Concept:
     try:
         return Concept.model_validate(tomllib.loads(text), context=place.rpartition("/")[0] or "/")
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UsageError(f"The concept file {place} is not valid TOML: {error}.") from None
+        raise UsageError(f"The concept file {place} is not valid TOML: {error}.{_hint(text, str(error))}") from None
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the news.
         fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         raise UsageError(f"In the concept file {place}, {_explain(fault)}.") from None
+
+
+def _hint(text: str, complaint: str) -> str:
+    """Word processors put in curly quotes and no-break spaces, which look like the plain ones."""
+    if "Unescaped '\\'" in complaint or "Invalid hex value" in complaint:
+        return " Write a path with forward slashes, or in single quotes."
+    at = re.search(r"line (\d+), column (\d+)", complaint)
+    met = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :][:1] if at else ""
+    return "" if met.isascii() else f" It has a {unicodedata.name(met, 'control character').lower()} there."
 
 
 def _explain(fault: ErrorDetails) -> str:
@@ -69,11 +80,7 @@ def _suggestion(key: str, section: list[int | str]) -> str:
     model = _SOURCES[section[2]] if len(section) > 2 else Attribute if section else Concept
     known = [field.alias or name for name, field in model.model_fields.items()]
     nearest = difflib.get_close_matches(key.lower(), known, n=1, cutoff=0.5)
-    return (
-        f"did you mean {nearest[0]!r}? The keys there are {', '.join(known)}"
-        if nearest
-        else (f"the keys there are {', '.join(known)}")
-    )
+    return f"the nearest right one is {nearest[0]!r}" if nearest else f"the keys there are {', '.join(known)}"
 
 
 def _dotted(steps: Iterable[int | str]) -> str:

@@ -21,6 +21,7 @@ class Select:
     dataset: str  # FROM, likewise
     body: str
     variable: str
+    is_sample: bool  # with a LIMIT and no order, a server may choose other rows each time
 
     @classmethod
     def parse(cls, query: str) -> "Select":
@@ -36,7 +37,8 @@ class Select:
             raise ValueError(f"must select one variable, and selects {', '.join(projected) or 'none'}")
         dataset = next((at for at in range(start, where) if words[at] == "FROM"), where)
         select, from_, rest = (tokens[at].start() for at in (start, dataset, where))
-        return cls(query[:select], query[from_:rest], query[select:from_] + query[rest:], projected[0])
+        body, is_sample = query[select:from_] + query[rest:], "LIMIT" in words and "ORDER" not in words
+        return cls(query[:select], query[from_:rest], body, projected[0], is_sample)
 
     def page(self, after: str | None, size: int) -> str:
         """The next distinct values in the server's order. No OFFSET: Virtuoso refuses to sort past 10,000 rows."""
@@ -56,7 +58,8 @@ class Select:
 
 def _projection(tokens: list[str], start: int) -> tuple[int, list[str]]:
     """Where the pattern begins, and the variables that the query gives."""
-    projected, depth = [], 0
+    projected: list[str] = []
+    depth = 0
     for at in range(start + 1, len(tokens)):
         token = tokens[at]
         depth += (token == "(") - (token == ")")

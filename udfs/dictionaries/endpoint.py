@@ -58,7 +58,7 @@ class Endpoint:
             last_keys.append(page[-1])
             fetched += len(page)
             yield from page
-        if len(last_keys) > 1:
+        if len(last_keys) > 1 and not select.is_sample:
             self._check_count(select, fetched, deadline)
 
     def _page(self, select: Select, after: str | None, deadline: float) -> list[str]:

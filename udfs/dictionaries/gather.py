@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from gleanery.schemas.dictionaries import FETCHED
 from gleanery.udfs.concepts.concept import Concept, DumpQuery, EndpointQuery
-from gleanery.udfs.dictionaries.cache import Cache
+from gleanery.udfs.dictionaries.cache import Cache, Copy
 from gleanery.udfs.dictionaries.credentials import credentials_in_environment
 from gleanery.udfs.dictionaries.dumps import Dumps, check_query, fingerprint
 from gleanery.udfs.dictionaries.endpoint import Endpoint, Patience
@@ -71,21 +71,27 @@ def gather(concept: Concept, fetching: Fetching) -> Iterator[Fetch]:
 def _cached(fetch: Fetch, origin: str, query: str, fresh: Iterator[str], fetching: Fetching) -> Fetch:
     """`fresh` costs nothing until it is read."""
     copy = fetching.cache.get(origin, query)
-    # An endpoint that is being reloaded answers with nothing, so an empty result is asked for again.
-    if copy and copy.values.num_rows and not fetching.refresh:
+    if copy and not fetching.refresh:
         return replace(fetch, values=copy.values, cached_at=copy.fetched_at)
     try:
         values = _packed(fresh)
     except ItemError as error:
-        if not copy:
-            return replace(fetch, failure=error, warning=f"failed and is left out. {error}")
-        warning = f"failed, so the cached copy of {copy.fetched_at:%Y-%m-%d %H:%M} UTC is used. {error}"
-        return replace(fetch, values=copy.values, cached_at=copy.fetched_at, warning=warning)
+        if copy:
+            return _last_good(fetch, copy, error.message)
+        return replace(fetch, failure=error, warning=f"failed and is left out. {error}")
+    if not values.num_rows:
+        # An endpoint that is being reloaded answers with nothing, so an empty result is never cached.
+        return _last_good(fetch, copy, "It gave no value.") if copy else fetch
     try:
         fetching.cache.put(origin, query, values)
     except OSError as error:
         return replace(fetch, values=values, warning=f"could not be cached; set GLEANERY_CACHE to a folder. {error}")
     return replace(fetch, values=values)
+
+
+def _last_good(fetch: Fetch, copy: Copy, cause: str) -> Fetch:
+    warning = f"failed, so the cached copy of {copy.fetched_at:%Y-%m-%d %H:%M} UTC is used. {cause}"
+    return replace(fetch, values=copy.values, cached_at=copy.fetched_at, warning=warning)
 
 
 def _packed(values: Iterable[str]) -> pa.Table:

@@ -1,16 +1,50 @@
 """The values of a list file: one a line, or a column of a table."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from gleanery.udfs.concepts.concept import ListFile
-from gleanery.udfs.tabular.columns import Column
+from gleanery.udfs.faults import UsageError
+from gleanery.udfs.tabular.columns import Column, MissingColumnError
+from gleanery.udfs.tabular.delimited import SEPARATORS, has_several_columns
 from gleanery.udfs.tabular.rows import Form, form_of, read_rows
 from gleanery.udfs.tabular.text import suffix, text_lines
 
+_TABLES = ("csv", "tsv", "tab")
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
 
 def list_values(file: ListFile, labels: Sequence[str]) -> Iterator[str]:
-    """With no column named, a table's column is the one headed by a label of the attribute, or by `value`."""
-    if file.column is None and form_of(file.path) is Form.TEXT and suffix(file.path) not in ("csv", "tsv", "tab"):
-        return (value for line in text_lines(file.path) if (value := line.strip()))
-    column = Column(file.column) if file.column else Column(labels[0], (*labels[1:], "value"))
-    return (value for row in read_rows(file.path, [column]) for value in row.texts(column.name))
+    """Accents are composed, as pages have them: text that passed through macOS often has them apart."""
+    values = _column(file.path, Column(file.column)) if file.column else _unnamed(file.path, labels)
+    return (unicodedata.normalize("NFC", value) for value in values)
+
+
+def _unnamed(place: str, labels: Sequence[str]) -> Iterator[str]:
+    """Of a table, the column that is headed by a label of the attribute or by `value`, or else the only one."""
+    is_text = form_of(place) is Form.TEXT
+    # Spreadsheets save a table with tabs as .txt.
+    if is_text and suffix(place) not in _TABLES and not has_several_columns(place, "\t"):
+        yield from _lines(place)
+        return
+    try:
+        yield from _column(place, Column(labels[0], (*labels[1:], "value")))
+    except MissingColumnError as error:
+        if is_text and not has_several_columns(place, SEPARATORS):
+            yield from _lines(place)
+        elif not is_text and len(error.headings) == 1:
+            yield from _column(place, Column(error.headings[0]))
+        else:
+            raise UsageError(f'{error} Name one, as in files = [{{ path = "…", column = "…" }}].') from None
+
+
+def _column(place: str, column: Column) -> Iterator[str]:
+    return (value for row in read_rows(place, [column]) for value in row.texts(column.name))
+
+
+def _lines(place: str) -> Iterator[str]:
+    """A line that is quoted whole, as spreadsheets quote one with a comma, loses the quotes."""
+    for line in filter(None, map(str.strip, text_lines(place))):
+        quoted = _QUOTED.fullmatch(line)
+        yield quoted[1].replace('""', '"') if quoted else line

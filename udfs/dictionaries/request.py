@@ -7,7 +7,7 @@ from email.message import Message
 from http.client import HTTPException, HTTPResponse
 from importlib.metadata import version
 from typing import NamedTuple
-from urllib.error import HTTPError, URLError
+from urllib.error import URLError
 from urllib.parse import parse_qsl, quote, urljoin, urlsplit
 
 from SPARQLWrapper import GET, JSON, POST, SPARQLWrapper
@@ -42,11 +42,11 @@ def request(endpoint: str, query: str, seconds: float, known: Sequence[Credentia
             if answer.status not in _REDIRECTS or "Location" not in answer.headers:
                 return answer
             endpoint = urljoin(endpoint, answer.headers["Location"])
+    except TimeoutError:  # after connecting: before, it comes inside a URLError
+        raise ItemError("timeout", f"It gave no whole answer in {seconds:.3g} seconds.") from None
     except (OSError, HTTPException, ValueError) as error:
         cause = error.reason if isinstance(error, URLError) else error
-        if isinstance(cause, TimeoutError):
-            raise ItemError("timeout", f"It gave no whole answer in {seconds:.3g} seconds.") from None
-        raise ItemError("unreachable", f"The request failed: {cause}.") from None
+        raise ItemError("unreachable", f"The request failed: {str(cause).rstrip('.')}.") from None
     raise ItemError("refused", f"It redirects more than {MAX_REDIRECTS} times.")
 
 
@@ -71,35 +71,34 @@ class _Call(SPARQLWrapper):
             self.addParameter(name, value)
 
     def answer(self, deadline: float) -> Answer:
-        opener = urllib.request.OpenerDirector()
-        for handler in self._handlers():
-            opener.add_handler(handler)
         prepared = self._createRequest()
         if self.credentials:
             prepared.add_unredirected_header("Authorization", self.credentials.authorization)
-        try:
-            response = opener.open(prepared, timeout=max(deadline - time.monotonic(), 0.001))
-        except HTTPError as error:
-            response = error.fp
-            if not isinstance(response, HTTPResponse):  # the Digest handler gave up
-                return Answer(error.code, error.headers, b"")
-        with response:
-            return Answer(response.status, response.headers, _read(response, deadline))
+        answer = _send(prepared, deadline)
+        if self.credentials and (digest := _digest(prepared, answer, self.credentials)):
+            prepared.add_unredirected_header("Authorization", digest)
+            return _send(prepared, deadline)
+        return answer
 
-    def _handlers(self) -> list[urllib.request.BaseHandler]:
-        handlers = [
-            urllib.request.ProxyHandler(),
-            urllib.request.HTTPHandler(),
-            urllib.request.HTTPSHandler(),
-            urllib.request.HTTPErrorProcessor(),
-            urllib.request.HTTPDefaultErrorHandler(),
-        ]
-        if self.credentials and not self.credentials.token:
-            # Virtuoso's /sparql-auth asks for Digest.
-            passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
-            passwords.add_password(None, self.endpoint, self.credentials.user, self.credentials.password)
-            handlers.append(urllib.request.HTTPDigestAuthHandler(passwords))
-        return handlers
+
+def _send(prepared: urllib.request.Request, deadline: float) -> Answer:
+    opener = urllib.request.OpenerDirector()
+    for handler in (urllib.request.ProxyHandler(), urllib.request.HTTPHandler(), urllib.request.HTTPSHandler()):
+        opener.add_handler(handler)
+    with opener.open(prepared, timeout=max(deadline - time.monotonic(), 0.001)) as response:
+        return Answer(response.status, response.headers, _read(response, deadline))
+
+
+def _digest(prepared: urllib.request.Request, answer: Answer, credentials: Credentials) -> str | None:
+    """The Authorization that meets a Digest challenge, as Virtuoso's /sparql-auth makes."""
+    scheme, _, challenge = answer.headers.get("WWW-Authenticate", "").partition(" ")
+    if answer.status != 401 or scheme.lower() != "digest" or credentials.token:
+        return None
+    passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
+    passwords.add_password(None, prepared.full_url, credentials.user, credentials.password)
+    terms = urllib.request.parse_keqv_list(urllib.request.parse_http_list(challenge))
+    proof = urllib.request.HTTPDigestAuthHandler(passwords).get_authorization(prepared, terms)
+    return proof and f"Digest {proof}"
 
 
 def _read(response: HTTPResponse, deadline: float) -> bytes:

@@ -18,7 +18,8 @@ class Column:
 
 class MissingColumnError(UsageError):
     def __init__(self, place: str, column: Column, headings: Iterable[str]) -> None:
-        shown = [repr(heading.strip()[:_NAME_LENGTH_SHOWN]) for heading in headings if heading.strip()]
+        self.headings = [heading.strip() for heading in headings if heading.strip()]
+        shown = [repr(heading[:_NAME_LENGTH_SHOWN]) for heading in self.headings]
         has = f"its columns are {', '.join(shown[:_NAMES_SHOWN])}" if shown else "it is empty"
         super().__init__(f"{place} has no column {column.name!r}; {has}.")
 

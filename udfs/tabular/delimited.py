@@ -52,6 +52,13 @@ def delimited_rows(place: str, columns: Sequence[Column]) -> Iterator[tuple[int,
         yield line, {name: cells[position] for name, position in found.items() if position < len(cells)}
 
 
+def has_several_columns(place: str, separators: str) -> bool:
+    """Whether one of the separators parts most of the first rows."""
+    head = [line.strip() + "\n" for line in islice(text_lines(place), HEADER_LINES) if line.strip()]
+    parted = (sum(len(row.cells) > 1 for row in split_rows(head, mark)) for mark in separators)
+    return 2 * max(parted) > len(head)
+
+
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[Cells]:
     """Rows as RFC 4180 has them. A quote that opens no well-formed cell is text, and swallows no later line."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
@@ -87,7 +94,11 @@ def _layout(head: list[str], columns: Sequence[Column]) -> Layout:
     hint = _EXCEL_HINT.fullmatch(head[0]) if head else None
     lines = ["\n", *head[1:]] if hint else head
     layouts = [Layout(mark, _header(split_rows(lines, mark), columns)) for mark in (hint[1] if hint else SEPARATORS)]
-    best = max(layouts, key=lambda layout: (len(positions(layout.header.cells, columns)), layout.header.width))
+
+    def fit(layout: Layout) -> tuple[int, int, int]:
+        return len(positions(layout.header.cells, columns)), layout.header.width, len(layout.header.cells)
+
+    best = max(layouts, key=fit)
     return best if len(best.header.cells) > 1 else best._replace(separator=NO_SEPARATOR)
 
 

@@ -7,9 +7,9 @@ import io
 import lzma
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import pyarrow as pa
 
@@ -23,7 +23,7 @@ MAX_LINE = 16 * MEGABYTE
 _HEAD_BYTES = 4096
 
 _PACKED_SUFFIX = re.compile(r"\.(?:gz|gzip|bz2|xz|zst|zstd)$")
-_UNPACKERS = {
+_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": lambda packed: gzip.GzipFile(fileobj=packed),
     rb"BZh[1-9]1AY&SY": bz2.BZ2File,
     rb"\xfd7zXZ\x00": lzma.LZMAFile,
@@ -54,7 +54,7 @@ def suffix(place: str) -> str:
 
 
 @contextmanager
-def open_bytes(place: str) -> Iterator[io.BufferedReader]:
+def open_bytes(place: str) -> Iterator["io.BufferedReader[Any]"]:
     """The file's content, unpacked. Failures to read it, within the block too, become UsageError."""
     store, path = resolve(place)
     try:
@@ -77,7 +77,7 @@ def text_lines(place: str) -> Iterator[str]:
             if len(line) == MAX_LINE:
                 raise UsageError(f"{place} has a line of more than {MAX_LINE:,} characters.")
             # Files that were joined have a byte order mark in the middle, and DOS ends a file with Ctrl-Z.
-            yield line.lstrip("\ufeff\x1a")
+            yield line.lstrip("\ufeff\x1a").replace("\0", "")
 
 
 def _encoding(place: str) -> str:
@@ -89,7 +89,9 @@ def _encoding(place: str) -> str:
         for magic, what in _NOT_TEXT.items():
             if head.startswith(magic):
                 raise UsageError(f"{place} is {what}; save it as CSV or plain text.")
-        return _wide_encoding(head, place) if b"\0" in head.rstrip(b"\0") else _narrow_encoding(stream)
+        # UTF-16 has a zero beside each line feed at least. A damaged export has a stray one, or padding.
+        is_wide = 2 * head.replace(b"\0\0", b"").count(0) > head.count(b"\n")
+        return _wide_encoding(head, place) if is_wide else _narrow_encoding(stream)
 
 
 def _wide_encoding(head: bytes, place: str) -> str:
