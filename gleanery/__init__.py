@@ -1,1 +1,48 @@
-"""Turn archives into tables, on Spark."""
+"""Turn archives into tables on Spark: records from web pages, links from scholarly papers.
+
+The names in `__all__` are the whole public API. Every module below this package is internal, and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gleanery.jobs.links import extract_links
+    from gleanery.jobs.nodes import extract_nodes
+    from gleanery.jobs.records import apply_wrappers, extract_records
+    from gleanery.one_page import page_reader
+    from gleanery.udfs.documents.read import document_links
+    from gleanery.udfs.faults import ItemError, UsageError
+
+__all__ = [
+    "ItemError",
+    "UsageError",
+    "apply_wrappers",
+    "document_links",
+    "extract_links",
+    "extract_nodes",
+    "extract_records",
+    "page_reader",
+]
+
+# Imported when first used: every worker imports this package, and some of these need no Spark.
+_HOMES = {
+    "ItemError": "udfs.faults",
+    "UsageError": "udfs.faults",
+    "apply_wrappers": "jobs.records",
+    "document_links": "udfs.documents.read",
+    "extract_links": "jobs.links",
+    "extract_nodes": "jobs.nodes",
+    "extract_records": "jobs.records",
+    "page_reader": "one_page",
+}
+
+if not TYPE_CHECKING:  # or type checkers would accept any name
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

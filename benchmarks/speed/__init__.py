@@ -1,0 +1,1 @@
+"""Gleanery beside bare parsers on the same cores: `make bench`."""

@@ -1,0 +1,46 @@
+import subprocess
+import sys
+
+import pytest
+
+import gleanery
+
+WRAPPERS = """
+[shop.author]
+xpath = '//p'
+cleanup = 'drop-prefix "by " | split ","'
+
+[shop.isbn]
+xpath = '//td'
+"""
+
+
+@pytest.fixture
+def wrappers(tmp_path):
+    (tmp_path / "wrappers.toml").write_text(WRAPPERS)
+    return tmp_path / "wrappers.toml"
+
+
+def test_every_public_name_is_documented():
+    assert all(getattr(gleanery, name).__doc__ for name in gleanery.__all__)
+    assert not hasattr(gleanery, "owl")
+
+
+def test_wrappers_apply_to_one_page(wrappers):
+    read = gleanery.page_reader(wrappers, "shop")
+    assert read("<p>by Zoë, Bo</p>") == read("<p>by Zoë, Bo</p>".encode()) == {"author": ["Zoë", "Bo"]}
+
+
+def test_an_unknown_site_is_named_with_the_nearest(wrappers):
+    with pytest.raises(gleanery.UsageError, match="the nearest is 'shop'"):
+        gleanery.page_reader(wrappers, "shops")
+
+
+def test_two_functions_need_no_spark(wrappers):
+    program = f"""
+import sys, gleanery
+print(gleanery.document_links(b"See www.example.org/data.").links[0].url)
+print(gleanery.page_reader({str(wrappers)!r}, "shop")("<p>Bo</p>"), "pyspark" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.splitlines() == ["http://www.example.org/data", "{'author': ['Bo']} False"]
