@@ -3,8 +3,9 @@
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from io import BufferedRandom
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.dataset as ds
@@ -36,9 +37,8 @@ def _sorted(held: Sequence[pa.RecordBatch], order: Order) -> pa.Table:
     return pa.Table.from_batches(held).sort_by(list(order))
 
 
-def _spilled(run: pa.Table, file: IO[bytes]) -> Iterable[pa.RecordBatch]:
-    stream = pa.PythonFile(file, "w")
-    with pa.ipc.new_stream(stream, run.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as writer:
+def _spilled(run: pa.Table, file: BufferedRandom) -> Iterable[pa.RecordBatch]:
+    with pa.ipc.new_stream(file, run.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as writer:
         writer.write_table(run, BATCH_ROWS)
     file.seek(0)
     return pa.ipc.open_stream(file)

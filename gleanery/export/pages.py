@@ -10,6 +10,7 @@ import pyarrow.dataset as ds
 
 from gleanery.export.normal import Normal, Normaliser, survey
 from gleanery.export.ordering import ordered_rows
+from gleanery.report.records import in_concept_order
 from gleanery.report.scans import ascending, tally
 from gleanery.schemas.records import RECORDS, WRAPPERS
 from gleanery.store.result import Result
@@ -36,10 +37,9 @@ class Records(NamedTuple):
 def read_records(result: Result) -> Records:
     """Attributes come in the concept's order, and include those that no page has."""
     records = result.dataset(RECORDS.name)
-    declared = [each["name"] for each in (result.manifest.get("concept") or {}).get("attributes", ())]
-    ruled = sorted(name for (name,) in tally(result.dataset(WRAPPERS.name), "attribute"))
+    attributes = {name for (name,) in tally(result.dataset(WRAPPERS.name), "attribute")}
     normaliser = survey(records)
-    return Records(list(dict.fromkeys(declared + ruled)), list(normaliser.kinds), _pages(records, normaliser))
+    return Records(in_concept_order(result, attributes), list(normaliser.kinds), _pages(records, normaliser))
 
 
 def _pages(records: ds.Dataset, normaliser: Normaliser) -> Iterator[Page]:

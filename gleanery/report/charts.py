@@ -3,8 +3,10 @@
 import math
 import xml.etree.ElementTree as ET
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 import leather
 from markupsafe import Markup
@@ -18,9 +20,11 @@ COLUMNS_HEIGHT = 170
 MOST_BARS = 15
 MOST_COLUMNS = 30
 MOST_YEAR_LABELS = 6
-LONGEST_LABEL = 26
-# At the style sheet's font size. leather's own estimate is for a wide fixed-pitch font.
-LETTER_WIDTH = 6.2
+WIDEST_LABEL = 190
+# Of the widest usual font, at the style sheet's size. leather's own estimate is for a fixed-pitch one.
+_NARROW_LETTERS, _WIDE_LETTERS = " .,:-/fijlrt", "MWmw@%…"
+NARROW, USUAL, CAPITAL, WIDE = 4.5, 7.3, 8.8, 11.6
+LABEL_GAP = 8
 # The longest bar leaves this share of the width for its figure.
 ROOM_FOR_FIGURE = 0.28
 
@@ -48,7 +52,7 @@ def bars(data: Sequence[Bar], description: str, as_shares: bool = False) -> Mark
     chart = leather.Chart()
     chart.add_x_scale(0, longest / (1 - ROOM_FOR_FIGURE))
     chart.add_x_axis(ticks=[0], tick_formatter=lambda *_: "")
-    chart.set_y_axis(_LabelAxis(tick_formatter=lambda place, *_: clipped(data[int(place)].label, LONGEST_LABEL)))
+    chart.set_y_axis(_LabelAxis({str(place): _fitted(bar.label) for place, bar in enumerate(data)}))
     chart.add_series(leather.Series(rows), leather.Bars("currentColor"))
     drawing = chart.to_svg_group(WIDTH, height := len(data) * BAR_HEIGHT + 62)
     series = _series(drawing)
@@ -74,7 +78,7 @@ def shares_by_year(data: Iterable[YearShare], description: str, years: range) ->
     chart.set_x_scale(leather.Ordinal(labels))
     chart.add_y_scale(0, 1)
     chart.add_x_axis(labels[:: math.ceil(len(labels) / MOST_YEAR_LABELS)], lambda span, *_: span.partition("–")[0])
-    chart.set_y_axis(_LabelAxis([0, 0.5, 1], lambda share, *_: percent(share)))
+    chart.set_y_axis(_LabelAxis({share: percent(share) for share in (0, 0.5, 1)}))
     chart.add_series(leather.Series([(span, 1) for span in known]), _Columns("currentColor"))
     chart.add_series(leather.Series([(span, parts[span] / wholes[span]) for span in known]), _Columns("currentColor"))
     drawing = chart.to_svg_group(WIDTH, COLUMNS_HEIGHT)
@@ -93,14 +97,31 @@ def year_spans(years: range) -> dict[int, str]:
 
 
 class _LabelAxis(leather.Axis):  # type: ignore[misc]
+    def __init__(self, labels: Mapping[Any, str]) -> None:
+        super().__init__(list(labels), lambda tick, *_: labels[tick])
+        self._margin = max(map(_width, labels.values())) + LABEL_GAP
+
     def estimate_label_margin(self, scale: Any, orient: str) -> float:
-        usual = super().estimate_label_margin(scale, orient)
-        return float(usual * LETTER_WIDTH / leather.theme.tick_font_char_width)
+        return self._margin
 
 
 class _Columns(leather.Columns):  # type: ignore[misc]
     def legend_to_svg(self, series: Any, palette: Any) -> list[Any]:
         return []
+
+
+def _fitted(label: str) -> str:
+    ends = accumulate(map(_width, label := clipped(label)))
+    return clipped(label, sum(end <= WIDEST_LABEL for end in ends))
+
+
+def _width(text: str) -> float:
+    def of(letter: str) -> float:
+        if letter in _WIDE_LETTERS or east_asian_width(letter) in "WF":
+            return WIDE
+        return NARROW if letter in _NARROW_LETTERS else CAPITAL if letter.isupper() else USUAL
+
+    return sum(map(of, text))
 
 
 def _series(drawing: ET.Element) -> ET.Element:

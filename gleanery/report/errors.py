@@ -20,7 +20,7 @@ class ErrorKind(NamedTuple):
 def errors_by_kind(result: Result) -> list[ErrorKind]:
     """The commonest first."""
     errors = result.dataset(ERRORS.name)
-    order = ascending("group", "id", "source_path", "message")
+    order = ascending("stage", "group", "id", "source_path", "message")
     return [
         ErrorKind(kind, rows, first_rows(errors, order, EXAMPLES, ds.field("kind") == kind))
         for (kind,), rows in sorted(tally(errors, "kind").items(), key=lambda counted: (-counted[1], counted[0]))

@@ -1,7 +1,7 @@
 """What the report shows of a records result."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -69,10 +69,11 @@ class RecordsView(NamedTuple):
 
 def records_view(result: Result) -> RecordsView:
     wrappers = result.dataset(WRAPPERS.name)
-    sites, attributes = _totals(wrappers)
+    sites, totals = _totals(wrappers)
+    attributes = {name: totals[name] for name in in_concept_order(result, totals)}
     dictionaries = _dictionaries(result, list(attributes))
     shown = _neediest(sites, max(1, MOST_WRAPPERS // max(1, len(attributes))))
-    has_drift = ds.field("drift").is_valid()
+    has_drift = ~ds.field("drift").is_null()
     return RecordsView(
         site_count=len(sites),
         pages=sum(site.pages for site in sites.values()),
@@ -83,6 +84,12 @@ def records_view(result: Result) -> RecordsView:
         drift_count=wrappers.count_rows(filter=has_drift),
         drifts=first_rows(wrappers, ascending("site", "attribute"), MOST_DRIFTS, has_drift),
     )
+
+
+def in_concept_order(result: Result, attributes: Collection[str]) -> list[str]:
+    """Those that the concept does not name come last."""
+    declared = [each["name"] for each in result.manifest.get("concept", {}).get("attributes", ())]
+    return [name for name in dict.fromkeys([*declared, *sorted(attributes)]) if name in attributes]
 
 
 def _totals(wrappers: ds.Dataset) -> tuple[dict[str, SiteTotal], dict[str, AttributeTotal]]:
@@ -98,7 +105,7 @@ def _totals(wrappers: ds.Dataset) -> tuple[dict[str, SiteTotal], dict[str, Attri
             site.has_drift |= row["drift"] is not None
             attribute.sites_with_rule += row["status"] != Status.NONE
             attribute.pages_with_value += with_value
-    return sites, dict(sorted(attributes.items()))
+    return sites, attributes
 
 
 def _neediest(sites: Mapping[str, SiteTotal], count: int) -> list[str]:

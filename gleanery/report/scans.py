@@ -27,11 +27,12 @@ def first_rows(
     where: ds.Expression | None = None,
     columns: Sequence[str] | None = None,
 ) -> list[Row]:
+    """The first column of `order` must have no nulls: some versions of Arrow pass over such rows."""
     kept = pa.schema([dataset.schema.field(name) for name in columns or dataset.schema.names]).empty_table()
     for batch in batches(dataset, columns, where):
         if batch.num_rows:
             both = pa.concat_tables([kept, pa.Table.from_batches([batch])])
-            kept = both.take(pc.select_k_unstable(both, count, order))
+            kept = both.take(pc.select_k_unstable(both, count, list(order)))  # type: ignore[call-overload]
     return kept.sort_by(list(order)).to_pylist()
 
 

@@ -1,0 +1,81 @@
+"""Results made without Spark, for the tests of what reads them."""
+
+from gleanery.run import Cluster, running
+from gleanery.schemas.audit import DEAD_LINKS, ROT, SAVE_NOW
+from gleanery.schemas.corpus import ERRORS
+from gleanery.schemas.dictionaries import DICTIONARIES
+from gleanery.schemas.links import BREAKDOWNS, LINKS, STATS
+from gleanery.schemas.records import RECORDS, WRAPPERS
+from gleanery.schemas.table import COUNT
+
+TABLES = {each.name: each for each in (DEAD_LINKS, ROT, SAVE_NOW, ERRORS, DICTIONARIES, BREAKDOWNS, LINKS, STATS)}
+TABLES |= {each.name: each for each in (RECORDS, WRAPPERS)}
+
+
+def made(folder, job, details=None, **tables):
+    """Counts that a row leaves out are nought."""
+    with running(job, str(folder), Cluster()) as run:
+        for name, rows in tables.items():
+            noughts = {column: 0 for column, kind in TABLES[name].types.items() if kind == COUNT}
+            run.write_rows(TABLES[name], (noughts | row for row in rows))
+        return run.publish(details or {})
+
+
+def records_result(folder, details=None, **tables):
+    return made(folder, "records", details, **{"records": [], "wrappers": []} | tables)
+
+
+def links_result(folder, **tables):
+    return made(folder, "links", **{"links": [], "stats": [], "breakdowns": []} | tables)
+
+
+def wrapper(site="shop", attribute="title", **others):
+    usual = {"xpath": "//h1", "status": "learnt", "coverage": 1.0, "confidence": 0.95, "pages": 40, "method": "default"}
+    return {"site": site, "attribute": attribute} | usual | others
+
+
+def gap(site="shop", attribute="isbn", **others):
+    none = {"xpath": None, "status": "none", "coverage": None, "confidence": None, "reason": "Nothing matched."}
+    return wrapper(site, attribute, **none | others)
+
+
+def link(url, **others):
+    usual = {"collection": "theses", "doc_id": "a", "as_printed": url, "source": "text", "confidence": 0.5, "page": 1}
+    return {"url": url, "repairs": []} | usual | others
+
+
+def records_saying(folder, text):
+    """With this text wherever a page or a user's file can put any."""
+    fields = dict.fromkeys(("xpath", "cleanup", "evidence", "runner_up", "drift", "samples", "reason"), text)
+    return records_result(
+        folder,
+        {"concept": {"name": text}, "sources": [text]},
+        wrappers=[wrapper(text, text, **fields), gap(text, reason=text)],
+        dictionaries=[{"attribute": text, "value": text, "kept": True}],
+        errors=[dict.fromkeys(ERRORS.columns, text)],
+    )
+
+
+def links_saying(folder, text):
+    """The same for an audited links result."""
+    counts = {"documents": 2, "documents_with_links": 1, "links": 3, "web_references": 3, "share_with_links": 0.5}
+    cells = [("year", "2010"), ("category", text), ("domain", text), ("repair", text)]
+    rot = {"scope": "web_references", "links": 3, "live": 2, "dead": 1, "archived": 1, "share_live": 2 / 3}
+    return links_result(
+        folder,
+        links=[link(text, collection=text, doc_id=text, repairs=[text])],
+        stats=[{"collection": name, "subjects": [text], **counts} for name in (text, "all")],
+        breakdowns=[
+            {"collection": name, "dimension": dimension, "value": value, **counts}
+            for name in (text, "all")
+            for dimension, value in cells
+        ],
+        rot=[
+            {"collection": name, "dimension": dimension, "value": value, **rot}
+            for name in (text, "all")
+            for dimension, value in [("total", None), *cells[:2]]
+        ],
+        save_now=[{"url": text, "documents": 1}],
+        dead_links=[{"url": text, "documents": 1, "memento_url": text}],
+        errors=[dict.fromkeys(ERRORS.columns, text)],
+    )
