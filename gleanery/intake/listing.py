@@ -1,25 +1,28 @@
 """A run's sources, listed and checked on the driver before Spark starts, and cut into pieces for the executors."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from math import ceil
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
-from gleanery.intake.walk import SourceFile, walk
+from gleanery.intake.walk import SourceFile, real, walk
 from gleanery.schemas.state import LISTING
 from gleanery.schemas.table import Row
 from gleanery.udfs.faults import RunError, UsageError
 from gleanery.udfs.limits import MEGABYTE, Limits
-from gleanery.udfs.location import is_local, location
+from gleanery.udfs.location import location
 from gleanery.udfs.sources.pieces import Piece, Reading
 from gleanery.udfs.sources.scan import check_file, check_reading
 
-# A second or so of reading, so that all cores share one large archive.
-PIECE_BYTES = 16 * MEGABYTE
+# All cores share one large archive. A small piece may yet be a crawl that inflates thirtyfold, and large pieces
+# keep the listing of terabytes short.
+PIECES_PER_FILE = 32
+LEAST_PIECE_BYTES = 2 * MEGABYTE
+MOST_PIECE_BYTES = 64 * MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,9 @@ class Listing:
 
 def list_sources(typed: Sequence[str], out: str, reading: Reading, policy: Policy) -> Listing:
     check_reading(reading)
-    out = _real(location(out))
+    out = real(location(out))
     for source in typed:
-        if f"{_real(location(source))}/".startswith(f"{out}/"):
+        if f"{real(location(source))}/".startswith(f"{out}/"):
             raise UsageError(f"The source {source} lies in the --out folder; give another --out.")
     rows = (row for source in typed for row in _rows(source, reading, out, is_alone=len(typed) == 1))
     pieces = pa.Table.from_batches(list(LISTING.batches(rows)), LISTING.schema)
@@ -84,8 +87,9 @@ def _checked(found: Iterable[SourceFile], reading: Reading, sole: str | None) ->
 
 def _pieces(file: SourceFile) -> Iterator[Piece]:
     place, size = file.node.place, file.node.size
-    for start in range(0, max(size, 1), PIECE_BYTES):
-        yield Piece(place, size, file.group, file.name, start, min(start + PIECE_BYTES, size), file.loose)
+    step = min(max(LEAST_PIECE_BYTES, ceil(size / PIECES_PER_FILE)), MOST_PIECE_BYTES)
+    for start in range(0, max(size, 1), step):
+        yield Piece(place, size, file.group, file.name, start, min(start + step, size), file.loose)
 
 
 def _way_of_reading(reading: Reading) -> str:
@@ -93,7 +97,3 @@ def _way_of_reading(reading: Reading) -> str:
     limits = reading.limits
     on_reading = Limits(item_bytes=limits.item_bytes, expansion=limits.expansion, nesting=limits.nesting)
     return repr((version("gleanery"), replace(reading, limits=on_reading)))
-
-
-def _real(place: str) -> str:
-    return os.path.realpath(place) if is_local(place) else place

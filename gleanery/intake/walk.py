@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -51,9 +51,9 @@ def walk(typed: str, kind: Kind | None, out: str) -> Iterator[SourceFile]:
     if (top := _node(place)) is not None:
         root, nodes = (place if top.is_folder else place.rpartition("/")[0]), [top]
         _refuse_other_results(top, typed)
-    elif wildcard := _WILDCARD.search(place):
-        root = place[: wildcard.start()].rpartition("/")[0]
-        nodes = list(dict.fromkeys(_matches(root, place[len(root) + 1 :].split("/"))))
+    elif _WILDCARD.search(place):
+        root = _fixed_folder(place)
+        nodes = _outermost(_matches(root, place[len(root) + 1 :].split("/"), out))
         if not nodes:
             raise UsageError(f"No file matches {typed}.")
     else:
@@ -64,34 +64,62 @@ def walk(typed: str, kind: Kind | None, out: str) -> Iterator[SourceFile]:
             yield SourceFile(node, group if slash else root.rpartition("/")[2], name or node.name, loose=not slash)
 
 
+def real(place: str) -> str:
+    """With its links followed."""
+    return os.path.realpath(place) if is_local(place) else place
+
+
 def _refuse_other_results(top: Node, typed: str) -> None:
     result = Result.find(top.place) if top.is_folder else None
     if result and result.job != "ingest":
         raise UsageError(f"{typed} is a result of `gleanery {result.job}`; give the pages or papers themselves.")
 
 
-def _matches(folder: str, pattern: list[str]) -> Iterator[Node]:
+def _fixed_folder(glob: str) -> str:
+    """The folder before the first wildcard. A folder that is really named `papers [2024]` is no wildcard."""
+    names = glob.split("/")
+    for count, name in enumerate(names[:-1]):
+        if _WILDCARD.search(name) and _node("/".join(names[: count + 1])) is None:
+            return "/".join(names[:count])
+    return "/".join(names[:-1])
+
+
+def _matches(folder: str, pattern: list[str], out: str) -> Iterator[Node]:
     """As in a shell, `**` stands for any number of folders, and a wildcard does not match a leading dot."""
+    if (top := _node(folder or "/")) is None or not top.is_folder or real(folder or "/") == out:
+        return
+    try:
+        children = _children(folder)
+    except OSError as error:
+        yield _unreadable(folder, error)
+        return
     first, *rest = pattern
     if first == "**" and rest:
-        yield from _matches(folder, rest)
-    if (top := _node(folder or "/")) is None or not top.is_folder:
-        return
-    for node in _children(folder):
+        yield from _matches(folder, rest, out)
+    for node in children:
         if not fnmatchcase(node.name, first) or (node.name.startswith(".") and not first.startswith(".")):
             continue
         if not rest:
             yield node
         elif node.is_folder and not (first == "**" and (node.name == STATE or os.path.islink(node.place))):
-            yield from _matches(node.place, pattern if first == "**" else rest)
+            yield from _matches(node.place, pattern if first == "**" else rest, out)
+
+
+def _outermost(matches: Iterable[Node]) -> list[Node]:
+    """In order and once each, without those that lie in a folder among them."""
+    kept: list[Node] = []
+    for node in sorted(matches, key=lambda node: node.place.split("/")):
+        if not (kept and f"{node.place}/".startswith(f"{kept[-1].place}/")):
+            kept.append(node)
+    return kept
 
 
 def _files(node: Node, kind: Kind | None, out: str, above: frozenset[str]) -> Iterator[Node]:
     if not node.is_folder:
         yield node
         return
-    real = os.path.realpath(node.place) if is_local(node.place) else node.place
-    if real == out or real in above:
+    target = real(node.place)
+    if target == out or target in above:
         return
     if above and node.name.startswith("."):
         yield Node(node.place, obstacle=Obstacle(False, "hidden", "It is a hidden folder."))
@@ -105,7 +133,7 @@ def _files(node: Node, kind: Kind | None, out: str, above: frozenset[str]) -> It
         yield from _corpus_files(result, kind)
         return
     for child in children:
-        yield from _files(child, kind, out, above | {real})
+        yield from _files(child, kind, out, above | {target})
 
 
 def _corpus_files(result: Result, kind: Kind | None) -> Iterator[Node]:

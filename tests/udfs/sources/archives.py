@@ -137,3 +137,11 @@ def containers(pages):
         "warc-in.tar": tar({"inner.warc.gz": by_record(records)}),
         "rows.parquet": parquet(rows, row_group_size=2),
     }
+
+
+def lay_out(folder, files):
+    """Write files, by their paths below the folder."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
