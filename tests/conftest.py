@@ -23,3 +23,11 @@ def reference_data():
     if not (folder := os.environ.get("GLEANERY_REFERENCE_DATA")):
         pytest.skip("GLEANERY_REFERENCE_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def web(tmp_path):
+    from tests.loopback import Web
+
+    with Web(tmp_path / "strays.log") as scripted:
+        yield scripted

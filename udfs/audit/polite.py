@@ -16,10 +16,8 @@ from gleanery.udfs.audit.target import Target
 
 # Enough to ride out a blip. What lasts longer is left to the next run.
 ATTEMPTS = 3
-# Seconds. A host that asks for a longer wait is not waited for, since it would hold up the whole run.
+# Seconds. A host that asks for a longer wait is left alone meanwhile, but not waited for: it would hold up the run.
 MAX_WAIT = 120.0
-# One such request may concern one page. Two in a row concern the host.
-MAX_DISMISSALS = 2
 # Requests in a row, or six URLs' worth. Without a limit, a silent host would cost a minute for each of its URLs.
 MAX_FAILURES = 24
 
@@ -33,7 +31,7 @@ class _Host:
     rest: float = 0.0
     crawl_delay: float = 0.0
     failures: int = 0
-    dismissals: int = 0
+    closed_until: float = float("-inf")
 
     @property
     def ready_at(self) -> float:
@@ -41,7 +39,7 @@ class _Host:
 
     @property
     def given_up(self) -> bool:
-        return self.failures >= MAX_FAILURES or self.dismissals >= MAX_DISMISSALS
+        return self.failures >= MAX_FAILURES or time.monotonic() < self.closed_until
 
 
 class PoliteClient:
@@ -96,10 +94,11 @@ class PoliteClient:
             host.last_request = time.monotonic()
         self._on_answer(target.host)
         host.failures = host.failures + 1 if answer.status in _OVERLOADED else 0
-        host.dismissals = host.dismissals + 1 if dismisses(answer) else 0
         if answer.reason not in _WORTH_RETRYING:
             host.rest = interval
-        if not dismisses(answer):
+        if dismisses(answer):
+            host.closed_until = host.last_request + retry_after(answer)
+        else:
             host.rest = max(host.rest, retry_after(answer))
         return answer
 

@@ -16,6 +16,8 @@ from gleanery.udfs.faults import UsageError
 ROBOT_NAME = "gleanery"
 WAYBACK_HOST = "web.archive.org"
 WAYBACK = f"https://{WAYBACK_HOST}/web/"
+# Requests a minute. It allows about 30, and bans those who press on.
+WAYBACK_RATE = 24.0
 
 _AGE = re.compile(r"(?P<number>\d{1,5}(?:\.\d+)?) ?(?P<unit>[a-z]*)")
 _AGE_UNITS = ("days", "hours", "minutes", "seconds", "weeks")
@@ -28,8 +30,7 @@ class Requests:
     archive: str = WAYBACK
     # Requests a minute to one host: one a second is the crawlers' custom.
     host_rate: float = 60.0
-    # The Wayback Machine allows about 30 a minute, and bans those who press on.
-    archive_rate: float = 24.0
+    archive_rate: float = WAYBACK_RATE
     # Seconds for a whole request. A reader would have given up long before.
     timeout: float = 20.0
     allow_private: bool = False
@@ -50,8 +51,9 @@ class Requests:
 
     def interval(self, target: Target) -> float:
         """Seconds of rest after a request. Papers cite captures too, and the archive's limit holds for those."""
-        is_archive = target.host == WAYBACK_HOST or self.archive.startswith(f"{target.origin}/")
-        return 60 / (self.archive_rate if is_archive else self.host_rate)
+        if self.archive.startswith(f"{target.origin}/"):
+            return 60 / self.archive_rate
+        return 60 / (min(self.host_rate, WAYBACK_RATE) if target.host == WAYBACK_HOST else self.host_rate)
 
 
 def read_timegate(typed: str) -> str:
