@@ -1,24 +1,50 @@
 """Federate the known values of each attribute, and clean them as the paper does."""
 
+import os
+import warnings
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from pyspark.sql import Column, DataFrame, Window
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
 from gleanery.jobs.corpus import Corpus, Extractor
-from gleanery.jobs.frames import conform
+from gleanery.jobs.frame_corpus import FrameCorpus
+from gleanery.jobs.frames import arrow_frame, conform
 from gleanery.schemas.dictionaries import DICTIONARIES, MARKUP, VALUES, Reason
+from gleanery.udfs.concepts.load import load_concept
+from gleanery.udfs.dictionaries.gather import Fetching, check_sources, gather, labelled, require_a_source
 from gleanery.udfs.dictionaries.markup.paths import markup_values
 from gleanery.udfs.dictionaries.value_types import PATTERNS, SHORT_TEXT_LENGTH, ValueType
-from gleanery.udfs.item import Item
+from gleanery.udfs.item import Item, Kind
 
 MARKUP_SOURCE = "markup:"
 EXAMPLES = 3
 
 # What Python's `str.split` takes for whitespace, so that values are spelt as the text of pages is.
 _WHITESPACE = r"[\p{IsWhite_Space}\x1c-\x1f]+"
+
+
+def gather_dictionaries(
+    spark: SparkSession, concept: str | os.PathLike[str], *, pages: DataFrame | None = None, refresh: bool = False
+) -> DataFrame:
+    """The `dictionaries` table of a concept file or a shipped concept, cached. Markup is harvested from `pages`.
+
+    Lists, endpoints and dumps are read at once, on the driver. One that fails is a Python warning.
+    """
+    loaded = load_concept(os.fspath(concept))
+    check_sources(loaded)
+    fetches = list(gather(loaded, Fetching(refresh)))
+    for warning in filter(None, (fetch.warning for fetch in fetches)):
+        warnings.warn(warning, stacklevel=2)
+    values = arrow_frame(spark, VALUES, pa.Table.from_batches(labelled(fetches), VALUES.schema))
+    if pages is not None and loaded.markup:
+        values = values.unionByName(harvested_values(harvest_markup(FrameCorpus.of(pages, Kind.PAGES), loaded.markup)))
+    else:
+        require_a_source(loaded, fetches)
+    return build_dictionaries(values, loaded.name).persist()
 
 
 def build_dictionaries(values: DataFrame, concept: str) -> DataFrame:

@@ -1,10 +1,8 @@
 """`gleanery dictionaries`, and the same step within `gleanery records`."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
-import pyarrow as pa
 from pyspark.sql import DataFrame
 from typer import Argument, Option
 
@@ -16,13 +14,12 @@ from gleanery.progress import plain, step, warn
 from gleanery.run import Run, running
 from gleanery.schemas.corpus import ERRORS
 from gleanery.schemas.dictionaries import DICTIONARIES, VALUES
-from gleanery.schemas.table import BATCH_ROWS
 from gleanery.udfs.concepts.concept import Concept
 from gleanery.udfs.concepts.load import load_concept
 from gleanery.udfs.dictionaries.endpoint import Patience
-from gleanery.udfs.dictionaries.gather import Fetch, Fetching, check_sources, gather
+from gleanery.udfs.dictionaries.gather import Fetch, Fetching, check_sources, gather, labelled, require_a_source
 from gleanery.udfs.dictionaries.summary import Tally, summary
-from gleanery.udfs.faults import RunError, UsageError
+from gleanery.udfs.faults import UsageError
 from gleanery.udfs.item import Kind
 
 _PANEL = "Linked Data"
@@ -89,18 +86,17 @@ def stage_dictionaries(run: Run, concept: Concept, corpus: Corpus | None, linked
 def _stage(run: Run, concept: Concept, corpus: Corpus | None, linked_data: LinkedData) -> _Staged:
     harvests = corpus is not None and bool(concept.markup)
     fetches = _fetch(concept, linked_data)
+    if not harvests:
+        require_a_source(concept, fetches)
     errors = [
         {"stage": "dictionaries", "group": concept.name, "id": fetch.attribute, "source_path": fetch.source}
         | {"kind": fetch.failure.kind, "message": fetch.failure.message}
         for fetch in fetches
         if fetch.failure
     ]
-    if errors and len(errors) == len(fetches) and not harvests:
-        names = ", ".join(dict.fromkeys(fetch.source for fetch in fetches))
-        raise RunError(f"Every source of the concept {concept.name} failed, and none has a cached copy: {names}.")
     if errors:
         run.add_errors(frame_of(run.spark, ERRORS, errors))
-    values = run.workspace.hold(VALUES, _labelled(fetches))
+    values = run.workspace.hold(VALUES, labelled(fetches))
     pages = harvest_markup(corpus, concept.markup) if corpus and harvests else None
     if pages is not None:
         values = values.unionByName(harvested_values(pages))
@@ -115,12 +111,5 @@ def _fetch(concept: Concept, linked_data: LinkedData) -> list[Fetch]:
         for fetch in gather(concept, fetching):
             fetches.append(fetch)
             if fetch.warning:
-                warn(f"For {fetch.attribute}, {fetch.source} {fetch.warning}")
+                warn(fetch.warning)
     return fetches
-
-
-def _labelled(fetches: Sequence[Fetch]) -> Iterator[pa.RecordBatch]:
-    for fetch in fetches:
-        for batch in fetch.values.to_batches(BATCH_ROWS):
-            attribute, source = (pa.repeat(label, batch.num_rows) for label in (fetch.attribute, fetch.source))
-            yield pa.RecordBatch.from_arrays([attribute, batch["value"], source], schema=VALUES.schema)

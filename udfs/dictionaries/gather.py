@@ -1,19 +1,20 @@
 """Reading every list, endpoint and dump of a concept, on the driver. Each gives all its values or none."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import pyarrow as pa
 
-from gleanery.schemas.dictionaries import FETCHED
+from gleanery.schemas.dictionaries import FETCHED, VALUES
+from gleanery.schemas.table import BATCH_ROWS
 from gleanery.udfs.concepts.concept import Concept, DumpQuery, EndpointQuery
 from gleanery.udfs.dictionaries.cache import Cache, Copy
 from gleanery.udfs.dictionaries.credentials import credentials_in_environment
 from gleanery.udfs.dictionaries.dumps import Dumps, check_query, fingerprint
 from gleanery.udfs.dictionaries.endpoint import Endpoint, Patience
 from gleanery.udfs.dictionaries.lists import list_values
-from gleanery.udfs.faults import ItemError
+from gleanery.udfs.faults import ItemError, RunError
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,9 @@ class Fetch:
     cached_at: datetime | None = None  # when they were fetched, if they come from the cache
     failure: ItemError | None = None  # why there are no values
     warning: str | None = None
+
+    def warned(self, that: str) -> "Fetch":
+        return replace(self, warning=f"For {self.attribute}, {self.source} {that}")
 
 
 def check_sources(concept: Concept) -> None:
@@ -68,6 +72,21 @@ def gather(concept: Concept, fetching: Fetching) -> Iterator[Fetch]:
             yield from (from_dump(name, source) for source in attribute.rdf)
 
 
+def require_a_source(concept: Concept, fetches: Sequence[Fetch]) -> None:
+    """With every source down, empty dictionaries would replace a good result."""
+    if fetches and all(fetch.failure for fetch in fetches):
+        names = ", ".join(dict.fromkeys(fetch.source for fetch in fetches))
+        raise RunError(f"Every source of the concept {concept.name} failed, and none has a cached copy: {names}.")
+
+
+def labelled(fetches: Iterable[Fetch]) -> Iterator[pa.RecordBatch]:
+    """All their values, as rows of VALUES."""
+    for fetch in fetches:
+        for batch in fetch.values.to_batches(BATCH_ROWS):
+            attribute, source = (pa.repeat(label, batch.num_rows) for label in (fetch.attribute, fetch.source))
+            yield pa.RecordBatch.from_arrays([attribute, batch["value"], source], schema=VALUES.schema)
+
+
 def _cached(fetch: Fetch, origin: str, query: str, fresh: Iterator[str], fetching: Fetching) -> Fetch:
     """`fresh` costs nothing until it is read."""
     copy = fetching.cache.get(origin, query)
@@ -78,20 +97,20 @@ def _cached(fetch: Fetch, origin: str, query: str, fresh: Iterator[str], fetchin
     except ItemError as error:
         if copy:
             return _last_good(fetch, copy, error.message)
-        return replace(fetch, failure=error, warning=f"failed and is left out. {error}")
+        return replace(fetch, failure=error).warned(f"failed and is left out. {error}")
     if not values.num_rows:
         # An endpoint that is being reloaded answers with nothing, so an empty result is never cached.
         return _last_good(fetch, copy, "It gave no value.") if copy else fetch
     try:
         fetching.cache.put(origin, query, values)
     except OSError as error:
-        return replace(fetch, values=values, warning=f"could not be cached; set GLEANERY_CACHE to a folder. {error}")
+        return replace(fetch, values=values).warned(f"could not be cached; set GLEANERY_CACHE to a folder. {error}")
     return replace(fetch, values=values)
 
 
 def _last_good(fetch: Fetch, copy: Copy, cause: str) -> Fetch:
     warning = f"failed, so the cached copy of {copy.fetched_at:%Y-%m-%d %H:%M} UTC is used. {cause}"
-    return replace(fetch, values=copy.values, cached_at=copy.fetched_at, warning=warning)
+    return replace(fetch, values=copy.values, cached_at=copy.fetched_at).warned(warning)
 
 
 def _packed(values: Iterable[str]) -> pa.Table:

@@ -1,16 +1,15 @@
 """Virtuoso and Oxigraph, started on loopback with a dump loaded."""
 
 import shutil
-import socket
 import subprocess
 import sys
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-_START_SECONDS = 240
+from tests.services import background, free_port, is_listening, wait_for
+
 # The two caps are DBpedia's.
 _VIRTUOSO_INI = """
 [Database]
@@ -34,7 +33,7 @@ def virtuoso(dump):
     """Gives the URL of the endpoint. It works in the dump's folder."""
     if not shutil.which("virtuoso-t"):
         pytest.skip("Debian's virtuoso-opensource-7-bin is not installed")
-    folder, sql_port, http_port = dump.parent, _free_port(), _free_port()
+    folder, sql_port, http_port = dump.parent, free_port(), free_port()
     (folder / "virtuoso.ini").write_text(_VIRTUOSO_INI.format(folder=folder, sql_port=sql_port, http_port=http_port))
     with _serving(["virtuoso-t", "+foreground"], folder, sql_port, http_port):
         load = f"DB.DBA.TTLP(file_to_string_output('{dump}'), '', 'urn:example:graph');"
@@ -48,7 +47,7 @@ def virtuoso(dump):
 
 @contextmanager
 def oxigraph(dump):
-    program, port = Path(sys.executable).with_name("oxigraph"), _free_port()
+    program, port = Path(sys.executable).with_name("oxigraph"), free_port()
     store = ["--location", dump.parent / "oxigraph"]
     subprocess.run([program, "load", *store, "--file", dump], check=True, capture_output=True)
     with _serving([program, "serve-read-only", *store, "--bind", f"127.0.0.1:{port}"], dump.parent, port):
@@ -57,24 +56,7 @@ def oxigraph(dump):
 
 @contextmanager
 def _serving(command, folder, *ports):
-    log = folder / "server.log"
-    with log.open("w") as output, subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as server:
-        try:
-            deadline = time.monotonic() + _START_SECONDS
-            while not all(map(_listens, ports)):
-                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-                time.sleep(0.2)
-            yield
-        finally:
-            server.kill()
-
-
-def _listens(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
-        return True
-    return False
-
-
-def _free_port():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        return taken.getsockname()[1]
+    with background(command, cwd=folder) as server:
+        wait_for(lambda: server.poll() is not None or all(map(is_listening, ports)), command[0])
+        assert server.poll() is None, f"{command[0]} ended at once"
+        yield
