@@ -1,38 +1,32 @@
-"""The paper's Table 1 and its breakdowns, for all links and for web references, from one aggregation."""
-
-from typing import NamedTuple
+"""The paper's Table 1 and its breakdowns, for all links and for web references."""
 
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from gleanery.jobs.frames import conform
-from gleanery.schemas.links import ALL, BREAKDOWNS, NAMESAKE_SUFFIX, STATS, Dimension, Status
+from gleanery.schemas.links import ALL, NAMESAKE_SUFFIX, WHOLE, Dimension, Status
 
 # More than a report shows, and few enough that the table stays a summary.
 TOP_DOMAINS = 100
 # As many as fit a cell of Table 1. `breakdowns` has them all.
 TOP_SUBJECTS = 5
 
-# The dimension that has the whole collection as its one value.
-_WHOLE = "whole"
-
-
-class Statistics(NamedTuple):
-    stats: DataFrame
-    breakdowns: DataFrame
+_CELL = ("collection", "dimension", "value")
+_ADDITIVE = (
+    "documents",
+    "unread_documents",
+    "documents_with_links",
+    "documents_with_web_references",
+    "links",
+    "web_references",
+)
+# These divide a collection's links. The other dimensions divide its documents.
+_OF_LINKS = (Dimension.CATEGORY.value, Dimension.DOMAIN.value, Dimension.REPAIR.value)
 
 
 def measure(linked_papers: DataFrame) -> DataFrame:
-    """The counts for each collection and `all`, as a whole and by each value of each dimension."""
-    counts = _count(_cells(linked_papers))
-    return _top_domains_only(counts.repartition("collection"))
-
-
-def statistics(measured: DataFrame) -> Statistics:
-    """Both tables. Each reads `measured`, which is worth keeping in memory."""
-    rated = _with_ratios(_with_collection_totals(measured))
-    wholes = _with_subjects(rated).where(F.col("dimension") == _WHOLE)
-    return Statistics(conform(wholes, STATS), conform(rated.where(F.col("dimension") != _WHOLE), BREAKDOWNS))
+    """The rows of MEASURED: for each collection and `all`, as a whole and by each value of each dimension."""
+    counts = _count(_count_by_url(_mentions(linked_papers))).repartition("collection")
+    return _with_ratios(_with_subjects(_with_collection_totals(_top_domains_only(counts))))
 
 
 def collection_label(collection: Column) -> Column:
@@ -41,58 +35,43 @@ def collection_label(collection: Column) -> Column:
     return F.when(is_namesake, F.concat(collection, F.lit(NAMESAKE_SUFFIX))).otherwise(collection)
 
 
-def _cells(papers: DataFrame) -> DataFrame:
+def _mentions(papers: DataFrame) -> DataFrame:
     """Each link, and each paper without one, once for every row of statistics that it counts in."""
-    mentions = papers.select(
-        "collection",
-        "year",
-        "subject",
-        F.struct("collection", "doc_id").alias("document"),
-        ((F.col("status") == Status.READ.value) | (F.col("links") > 0)).alias("counted"),
-        F.posexplode_outer("rows").alias("position", "link"),
-    )
-    cells = mentions.select("*", F.inline(_dimensions())).where(~_of_links() | F.col("value").isNotNull())
-    return cells.select(
+    counted = (F.col("status") == Status.READ.value) | (F.col("links") > 0)
+    tallies = papers.select("collection", "year", counted.alias("counted"), F.inline("tallies"))
+    urls = tallies.select("*", F.posexplode_outer("urls").alias("position", "url"))
+    return urls.select(
         F.explode(F.array(collection_label(F.col("collection")), F.lit(ALL))).alias("collection"),
-        *("dimension", "value", "document", "year", "counted", "link.url", "link.web_reference"),
-        (F.coalesce("position", F.lit(0)) == 0).alias("opens_document"),
+        *("dimension", "value", "url", "counted"),
+        F.when(F.col("counted"), F.col("year")).alias("year"),
+        (F.col("position") < F.col("web_references")).alias("web"),
+        # Each document is counted by its first link, which is a web reference if any is.
+        (F.coalesce("position", F.lit(0)) == 0).alias("first"),
     )
 
 
-def _dimensions() -> Column:
-    def cell(dimension: str, value: Column) -> Column:
-        return F.struct(F.lit(str(dimension)).alias("dimension"), value.cast("string").alias("value"))
-
-    single = F.array(
-        cell(_WHOLE, F.lit(None)),
-        cell(Dimension.YEAR, F.col("year")),
-        cell(Dimension.SUBJECT, F.col("subject")),
-        cell(Dimension.CATEGORY, F.col("link.category")),
-        cell(Dimension.DOMAIN, F.col("link.domain")),
-    )
-    repairs = F.array_distinct(F.coalesce("link.repairs", F.array()))
-    return F.concat(single, F.transform(repairs, lambda repair: cell(Dimension.REPAIR, repair)))
-
-
-def _of_links() -> Column:
-    """Whether the dimension divides links. The others divide documents."""
-    return F.col("dimension").isin(Dimension.CATEGORY.value, Dimension.DOMAIN.value, Dimension.REPAIR.value)
-
-
-def _count(cells: DataFrame) -> DataFrame:
-    url, document, web = F.col("url"), F.col("document"), F.col("web_reference")
-    counted, opens = F.col("counted"), F.col("opens_document")
-    return cells.groupBy("collection", "dimension", "value").agg(
-        F.count_if(opens & counted).alias("documents"),
-        F.count_if(opens & ~counted).alias("unread_documents"),
-        F.count_distinct(F.when(url.isNotNull(), document)).alias("documents_with_links"),
-        F.count(url).alias("links"),
-        F.count_distinct(url).alias("distinct_urls"),
-        F.count_distinct(F.when(web, document)).alias("documents_with_web_references"),
+def _count_by_url(mentions: DataFrame) -> DataFrame:
+    """Two plain aggregations, as several `count_distinct` in one would have Spark copy every row for each."""
+    first, counted, web = F.col("first"), F.col("counted"), F.col("web")
+    return mentions.groupBy(*_CELL, "url").agg(
+        F.count_if(first & counted).alias("documents"),
+        F.count_if(first & ~counted).alias("unread_documents"),
+        F.count_if(first & F.col("url").isNotNull()).alias("documents_with_links"),
+        F.count_if(first & web).alias("documents_with_web_references"),
+        F.count("url").alias("links"),
         F.count_if(web).alias("web_references"),
-        F.count_distinct(F.when(web, url)).alias("distinct_web_references"),
-        F.min(F.when(counted, F.col("year"))).alias("first_year"),
-        F.max(F.when(counted, F.col("year"))).alias("last_year"),
+        F.min("year").alias("first_year"),
+        F.max("year").alias("last_year"),
+    )
+
+
+def _count(by_url: DataFrame) -> DataFrame:
+    return by_url.groupBy(*_CELL).agg(
+        *(F.sum(name).alias(name) for name in _ADDITIVE),
+        F.count("url").alias("distinct_urls"),
+        F.count_if(F.col("web_references") > 0).alias("distinct_web_references"),
+        F.min("first_year").alias("first_year"),
+        F.max("last_year").alias("last_year"),
     )
 
 
@@ -112,8 +91,8 @@ def _with_collection_totals(counts: DataFrame) -> DataFrame:
     """A category's share is of all the collection's documents, not of those that have it."""
 
     def total(name: str) -> Column:
-        whole = F.max(F.when(F.col("dimension") == _WHOLE, F.col(name))).over(Window.partitionBy("collection"))
-        return F.when(_of_links(), whole).otherwise(F.col(name))
+        whole = F.max(F.when(F.col("dimension") == WHOLE, F.col(name))).over(Window.partitionBy("collection"))
+        return F.when(F.col("dimension").isin(*_OF_LINKS), whole).otherwise(F.col(name))
 
     return counts.withColumns({name: total(name) for name in ("documents", "unread_documents")})
 

@@ -2,29 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from gleanery.jobs.corpus import Corpus, Extractor, failures
-from gleanery.jobs.frames import conform, map_rows
-from gleanery.jobs.link_stats import measure, statistics
-from gleanery.jobs.metadata import claims, metadata_errors
-from gleanery.schemas.links import FINDINGS, LINKED_PAPERS, LINKS, PAPERS
+from gleanery.jobs.corpus import KEYS, Corpus, Extractor
+from gleanery.jobs.frame_corpus import FrameCorpus
+from gleanery.jobs.frames import Keep, cached, map_rows
+from gleanery.jobs.link_stats import measure
+from gleanery.jobs.metadata import with_earlier_details, with_listed_details
+from gleanery.schemas.links import BREAKDOWNS, FILES, FINDINGS, LINKED_PAPERS, MEASURED, PAPERS, STATS, WHOLE
 from gleanery.udfs.categories import Categories, load_categories
-from gleanery.udfs.documents.details import Details
 from gleanery.udfs.documents.paper import linked_paper
 from gleanery.udfs.documents.read import FileReader
+from gleanery.udfs.item import Kind
+from gleanery.udfs.location import location
 from gleanery.udfs.pdf.links import Method
-from gleanery.udfs.urls.link import TextLayer
-
-STAGE = "links"
-
-_TEXT_LAYER_MESSAGES = {
-    TextLayer.MISSING: "It has no text, as with a scan, so its printed links are unknown; run OCR on it.",
-    TextLayer.UNREADABLE: "Its text layer is garbled, so its printed links are unknown; run OCR on it.",
-}
 
 
 @dataclass(frozen=True)
@@ -42,50 +38,55 @@ class LinkTables(NamedTuple):
     errors: DataFrame
 
 
-def find_links(corpus: Corpus, settings: LinkSettings, metadata: DataFrame | None = None) -> LinkTables:
+def extract_links(
+    documents: DataFrame, *, method: Method = "default", identifiers: bool = False, categories: str | None = None
+) -> LinkTables:
+    """The tables of `gleanery links` for a frame of `collection`, `doc_id` and `content`.
+
+    Its columns `year`, `subject`, `title` and `doi`, where it has them, describe the papers. `categories` is the path
+    of a categories file. Nothing is parsed until a table is used, and then all tables share one cached pass.
+    """
+    settings = LinkSettings(method, identifiers, load_categories(categories and location(categories)))
+    return find_links(FrameCorpus.of(documents, Kind.DOCUMENTS), settings)
+
+
+def find_links(
+    corpus: Corpus,
+    settings: LinkSettings,
+    metadata: DataFrame | None = None,
+    earlier_papers: DataFrame | None = None,
+    keep: Keep = cached,
+) -> LinkTables:
     """Parse each file once, then describe, label and count. `metadata` has the columns of METADATA."""
     reader = FileReader(settings.method, settings.identifiers, corpus.limits)
-    outcomes = corpus.extract(Extractor(reader.version, FINDINGS, reader)).persist()
-    documents, errors = _documents(outcomes), failures(_with_shortcomings(outcomes), STAGE)
+    files = corpus.extract(Extractor(reader.version, FINDINGS, reader))
+    unused = None
     if metadata is not None:
-        claimed = claims(outcomes, metadata).persist()
-        listed = claimed.where("chosen").select("group", "id", "details")
-        documents = documents.join(listed.hint("shuffle_hash"), ["group", "id"], "left")
-        errors = errors.union(metadata_errors(metadata, claimed))
-    papers = _linked_papers(documents, settings.categories).persist()
-    stats, breakdowns = statistics(measure(papers).persist())
-    return LinkTables(
-        conform(papers.select(F.inline("rows")), LINKS), conform(papers, PAPERS), stats, breakdowns, errors
-    )
+        files, unused = with_listed_details(keep(FILES, files), metadata)
+    if earlier_papers is not None:
+        files = with_earlier_details(files, earlier_papers)
+    tables = _tables(_linked_papers(files, settings.categories), keep)
+    return tables if unused is None else tables._replace(errors=tables.errors.union(unused))
 
 
-def _documents(outcomes: DataFrame) -> DataFrame:
+def _linked_papers(files: DataFrame, categories: Categories) -> DataFrame:
     """Several formats of one paper are one document."""
-    file = F.struct(*outcomes.drop("fetched_at").columns)
-    return outcomes.groupBy("group", "id").agg(F.collect_list(file).alias("files"))
 
-
-def _linked_papers(documents: DataFrame, categories: Categories) -> DataFrame:
     def link(rows: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-        return (linked_paper(row["files"], Details(**row.get("details") or {}), categories) for row in rows)
+        return (linked_paper(list(paper), categories) for _, paper in groupby(rows, itemgetter(*KEYS)))
 
-    return map_rows(documents, link, LINKED_PAPERS)
+    return map_rows(files.drop("fetched_at").repartition(*KEYS).sortWithinPartitions(*KEYS), link, LINKED_PAPERS)
 
 
-def _with_shortcomings(outcomes: DataFrame) -> DataFrame:
-    """A file that opened, but not all of whose text could be read, is reported too. The links that it gave stay."""
-    no_text = F.coalesce(
-        *(F.when(F.col("text_layer") == layer.value, message) for layer, message in _TEXT_LAYER_MESSAGES.items())
-    )
-    failed_pages = F.when(
-        F.size("failed_pages") > 0,
-        F.format_string(
-            "%d of its pages could not be read, from page %d.", F.size("failed_pages"), F.get("failed_pages", 0)
-        ),
-    )
-    kind = F.when(no_text.isNotNull(), "no_text").when(failed_pages.isNotNull(), "damaged_pages")
-    return outcomes.withColumns(
-        {"kind": F.coalesce("kind", kind), "message": F.coalesce("message", no_text, failed_pages)}
+def _tables(linked_papers: DataFrame, keep: Keep) -> LinkTables:
+    papers = keep(LINKED_PAPERS, linked_papers)
+    measured, is_whole = keep(MEASURED, measure(papers)), F.col("dimension") == WHOLE
+    return LinkTables(
+        links=papers.select(F.inline("rows")),
+        papers=papers.select(*PAPERS.columns),
+        stats=measured.where(is_whole).select(*STATS.columns),
+        breakdowns=measured.where(~is_whole).select(*BREAKDOWNS.columns),
+        errors=papers.select(F.inline("errors")),
     )
 
 

@@ -3,16 +3,35 @@
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
+from gleanery.jobs.corpus import KEYS
 from gleanery.jobs.frames import conform
 from gleanery.schemas.corpus import ERRORS
+from gleanery.schemas.links import DETAILS
 
 STAGE = "metadata"
 
 # The ids of a Parquet corpus may keep theirs.
 _EXTENSION = r"(?i)\.(pdf|n?xml|html?|tex|txt)$"
+# As in `2301.00001v2`. Catalogues list the paper, and repositories store its versions.
+_VERSION = r"(?<=\d)v\d+$"
 
 
-def claims(documents: DataFrame, metadata: DataFrame) -> DataFrame:
+def with_listed_details(files: DataFrame, metadata: DataFrame) -> tuple[DataFrame, DataFrame]:
+    """The files with the DETAILS of their document's row as `listed`, and rows of `errors` for the metadata."""
+    claimed = _claims(files, metadata)
+    listed = claimed.where("chosen").select(*KEYS, F.col("details").alias("listed"))
+    return files.join(listed.hint("shuffle_hash"), list(KEYS), "left"), _errors(metadata, claimed)
+
+
+def with_earlier_details(files: DataFrame, papers: DataFrame) -> DataFrame:
+    """The files with the DETAILS that the last result gave their document as `earlier`."""
+    earlier = papers.select(
+        F.col("collection").alias("group"), F.col("doc_id").alias("id"), F.struct(*DETAILS.columns).alias("earlier")
+    )
+    return files.join(earlier.hint("shuffle_hash"), list(KEYS), "left")
+
+
+def _claims(documents: DataFrame, metadata: DataFrame) -> DataFrame:
     """Each row that names a document, by `group` and `id`. Of a document's rows, the most exact is `chosen`."""
     names = documents.select("group", "id").distinct()
     names = names.select("group", "id", F.posexplode(_names(F.col("group"), F.col("id"))).alias("vagueness", "name"))
@@ -25,10 +44,11 @@ def _names(collection: Column, doc_id: Column) -> Column:
     """What a row may call a document: its path or its file's name, with or without the collection."""
     path = F.regexp_replace(doc_id, _EXTENSION, "")
     file = F.substring_index(path, "/", -1)
-    return F.array_distinct(F.array(F.concat_ws("/", collection, path), path, F.concat_ws("/", collection, file), file))
+    names = (path, file, F.regexp_replace(file, _VERSION, ""))
+    return F.array_distinct(F.array(*(each for name in names for each in (F.concat_ws("/", collection, name), name))))
 
 
-def metadata_errors(metadata: DataFrame, claimed: DataFrame) -> DataFrame:
+def _errors(metadata: DataFrame, claimed: DataFrame) -> DataFrame:
     """A row of `errors` for each row that describes no document or several, or has a date that cannot be used."""
     uses = claimed.groupBy("row").agg(F.count_if("chosen").alias("uses"))
     faults = {

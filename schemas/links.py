@@ -4,6 +4,7 @@ from enum import StrEnum
 
 import pyarrow as pa
 
+from gleanery.schemas.corpus import ERRORS, OUTCOMES
 from gleanery.schemas.table import COUNT, FLAG, INTEGER, NUMBER, TEXT, table
 
 DAY = pa.date32()
@@ -63,7 +64,7 @@ PAPERS = table(
 
 # Each measure stands twice: for all links, and for web references alone. A document that gave neither text nor a link
 # is among `unread_documents`, and in no other measure. A ratio over no documents is null.
-_MEASURES = {
+_MEASURES: dict[str, pa.DataType] = {
     "documents": COUNT,
     "documents_with_links": COUNT,
     "share_with_links": NUMBER,
@@ -114,6 +115,8 @@ FINDINGS = table(
     declared=DETAILS.struct,
 )
 
+FILES = table("files", **OUTCOMES.types, **FINDINGS.types)
+
 # A row of a metadata file. `key` is the document that it names, and `problem` says what in it could not be used.
 METADATA = table(
     "metadata",
@@ -126,5 +129,19 @@ METADATA = table(
     problem=TEXT,
 )
 
-# A row of `papers` with its rows of `links`.
-LINKED_PAPERS = table("linked_papers", **PAPERS.types, rows=pa.list_(LINKS.struct))
+# The dimension that has the whole collection as its one value.
+WHOLE = "whole"
+
+_TALLY = table("tally", dimension=TEXT, value=TEXT, urls=TEXTS, web_references=INTEGER)
+
+# The rows of `stats` and of `breakdowns` together.
+MEASURED = table("measured", **BREAKDOWNS.types, subjects=TEXTS)
+
+# A row of `papers` with its rows of `links` and of `errors`, and its part in the statistics.
+LINKED_PAPERS = table(
+    "linked_papers",
+    **PAPERS.types,
+    rows=pa.list_(LINKS.struct),
+    errors=pa.list_(ERRORS.struct),
+    tallies=pa.list_(_TALLY.struct),
+)

@@ -54,7 +54,8 @@ def links(
     with running("links", out, engine.cluster) as run:
         corpus = run.corpus(listing)
         listed = run.workspace.hold(METADATA, METADATA.batches(catalogue.rows())) if catalogue else None
-        found = find_links(corpus, settings, listed)
+        earlier = run.earlier.frame(run.spark, PAPERS) if run.earlier else None
+        found = find_links(corpus, settings, listed, earlier, run.workspace.keep)
         run.add_errors(found.errors)
         # An audit takes hours, and holds for the URLs that it covered.
         run.carry_over(table.name for table in AUDIT_TABLES)

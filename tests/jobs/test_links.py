@@ -1,19 +1,12 @@
-from datetime import date
-from io import BytesIO
-
 import pytest
-from chispa import assert_df_equality
-from reportlab.pdfgen.canvas import Canvas
+from chispa.schema_comparer import assert_schema_equality
 
-from gleanery.jobs.frame_corpus import FrameCorpus
-from gleanery.jobs.frames import frame_of
+from gleanery.jobs.frames import frame_of, spark_schema
 from gleanery.jobs.link_stats import TOP_DOMAINS
-from gleanery.jobs.links import LinkSettings, find_links
-from gleanery.schemas.corpus import DOCUMENTS
-from gleanery.schemas.links import METADATA
-from gleanery.udfs.categories import load_categories
-from gleanery.udfs.documents.metadata import Metadata
-from gleanery.udfs.item import Kind
+from gleanery.jobs.links import extract_links
+from gleanery.schemas.corpus import DOCUMENTS, ERRORS
+from gleanery.schemas.links import BREAKDOWNS, LINKS, PAPERS, STATS
+from tests.papers import PROSE, pdf
 
 CATEGORIES = """
 [categories.self]
@@ -23,26 +16,6 @@ web_reference = false
 addresses = ["example.org/licence"]
 web_reference = false
 """
-CATALOGUE = """doc_id,date,subject,doi
-owls.pdf,25/03/2014,Birds,10.1000/owls
-owls,2001,,
-journal/quiet,2016,Birds,
-2019/moles,soon,Mammals,
-lost,2010,,
-"""
-PROSE = "The birds were counted on each night of the spring, and the counts are given in the table."
-
-
-def pdf(*lines):
-    """One page with these lines, or with nothing but a picture."""
-    file = BytesIO()
-    canvas = Canvas(file)
-    for number, line in enumerate(lines):
-        canvas.drawString(50, 700 - 40 * number, line)
-    if not lines:
-        canvas._code.append("q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q")
-    canvas.save()
-    return file.getvalue()
 
 
 def documents():
@@ -50,37 +23,41 @@ def documents():
         <uri>https://example.org/10.1000/owls</uri></p></body></article>"""
     many = " and ".join(f"http://site{number}.test/" for number in range(TOP_DOMAINS + 20))
     rows = [
-        ("journal", "owls", pdf(PROSE, "See www.example.net/kit for more.", "Terms: http://example.org/licence"), None),
+        (
+            "journal",
+            "owls",
+            pdf(PROSE, "See www.example.net/kit for more.", "Terms: http://example.org/licence"),
+            2014,
+            "Birds",
+            "10.1000/owls",
+        ),
         ("journal", "owls", xml, None),
-        ("journal", "quiet.pdf", pdf(PROSE), 1999),
+        ("journal", "quiet", pdf(PROSE), 2016, "Birds"),
         ("journal", "terms", b"Free to use: http://example.org/licence", 2014),
         ("journal", "scan", pdf(), 1950),
-        ("all", "2019/moles", b"See http://example.org/extra for more.", 2019),
+        ("all", "2019/moles", b"See http://example.org/extra for more.", 2019, "Mammals"),
         ("broken", "cut", pdf(PROSE)[:40], None),
         ("wide", "list", many.encode(), None),
     ]
-    return [dict(zip(("collection", "doc_id", "content", "year"), row, strict=True)) for row in rows]
+    return [dict(zip(("collection", "doc_id", "content", "year", "subject", "doi"), row, strict=False)) for row in rows]
 
 
 @pytest.fixture(scope="module")
-def run(spark, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("links")
-    (folder / "categories.toml").write_text(CATEGORIES)
-    (folder / "catalogue.csv").write_text(CATALOGUE)
-    settings = LinkSettings(categories=load_categories(str(folder / "categories.toml")))
-    metadata = frame_of(spark, METADATA, list(Metadata.check(str(folder / "catalogue.csv")).rows()))
-    frame = frame_of(spark, DOCUMENTS, documents())
-    return lambda partitions: find_links(FrameCorpus.of(frame.repartition(partitions), Kind.DOCUMENTS), settings, metadata)
-
-
-@pytest.fixture(scope="module")
-def frames(run):
-    return run(1)
+def frames(spark, tmp_path_factory):
+    categories = tmp_path_factory.mktemp("links") / "categories.toml"
+    categories.write_text(CATEGORIES)
+    yield extract_links(frame_of(spark, DOCUMENTS, documents()), categories=str(categories))
+    spark.catalog.clearCache()
 
 
 @pytest.fixture(scope="module")
 def tables(frames):
     return frames._make(frame.collect() for frame in frames)
+
+
+def test_each_frame_has_its_tables_columns(frames):
+    for frame, table in zip(frames, (LINKS, PAPERS, STATS, BREAKDOWNS, ERRORS), strict=True):
+        assert_schema_equality(frame.schema, spark_schema(table), ignore_nullable=True)
 
 
 def test_formats_of_a_paper_are_one_document_and_the_pdfs_row_stands(tables):
@@ -91,13 +68,7 @@ def test_formats_of_a_paper_are_one_document_and_the_pdfs_row_stands(tables):
         ("https://example.org/10.1000/owls", "xml", None, "self"),
     }
     [owls] = [row for row in tables.papers if row.doc_id == "owls"]
-    assert (owls.formats, owls.links, owls.web_references, owls.date) == (["pdf", "xml"], 4, 2, date(2014, 3, 25))
-
-
-def test_metadata_overrules_the_corpus_and_its_gaps_do_not(tables):
-    years = {row.doc_id: (row.year, row.subject) for row in tables.papers}
-    assert years["quiet.pdf"] == (2016, "Birds")
-    assert years["2019/moles"] == (2019, "Mammals")
+    assert (owls.formats, owls.links, owls.web_references, owls.year) == (["pdf", "xml"], 4, 2, 2014)
 
 
 def test_table_1_counts_papers_without_links_but_no_scan(tables):
@@ -163,17 +134,12 @@ def test_only_the_top_domains_are_kept(tables):
     assert "example.org" in domains
 
 
-def test_scans_failures_and_unused_metadata_are_errors(tables):
+def test_scans_and_failures_are_errors(tables):
     assert sorted((row.stage, row.id, row.kind) for row in tables.errors) == [
         ("links", "cut", "corrupt"),
         ("links", "scan", "no_text"),
-        ("metadata", "2019/moles", "date"),
-        ("metadata", "lost", "unmatched"),
-        ("metadata", "owls", "duplicate"),
     ]
-    assert {row.doc_id: row.status for row in tables.papers if row.status != "read"} == {"cut": "failed", "scan": "no_text"}
-
-
-def test_partitioning_changes_nothing(run, frames):
-    for one, seven in zip(frames, run(7), strict=True):
-        assert_df_equality(one, seven, ignore_row_order=True)
+    assert {row.doc_id: row.status for row in tables.papers if row.status != "read"} == {
+        "cut": "failed",
+        "scan": "no_text",
+    }

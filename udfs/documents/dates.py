@@ -1,10 +1,11 @@
 """Publication dates as catalogues and spreadsheets spell them."""
 
 import re
-from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from enum import Enum, auto
 from typing import NamedTuple
+
+from gleanery.udfs.values.meaning import read_date
 
 # Two-digit years below this are of this century, as in POSIX.
 CENTURY_PIVOT = 69
@@ -20,9 +21,6 @@ _YEAR_LAST = re.compile(rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)[-/
 _SHORT_YEAR = re.compile(r"(?P<rest>(?:\d\d?[- ])?[^\W\d]{3,9})[- ](?P<year>\d\d)")
 _GROUPED_YEAR = re.compile(r"([12])[,.' \u00a0\u202f]?(\d{3})(?:[.,]0+)?")
 _CLOCK = re.compile(r"[ ,]+(?:at )?\d\d?:\d\d.*")
-_ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\A(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*", re.IGNORECASE)
-_WORD = re.compile(r"\d+|(?<![a-z])[a-z]{3}", re.IGNORECASE)
-_FORMS_IN_WORDS = {"%d %b %Y": 10, "%b %d %Y": 10, "%Y %b %d": 10, "%b %Y": 7, "%Y %b": 7}
 _ANY_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
 
 
@@ -82,10 +80,8 @@ def _in_words(text: str) -> When:
     spelt = _CLOCK.sub("", text)
     if short := _SHORT_YEAR.fullmatch(spelt):
         spelt = f"{short['rest'].replace('-', ' ')} {_full_year(short['year'])}"
-    words = " ".join(_WORD.findall(_ORDINAL_ENDING.sub("", spelt)))
-    for form, precision in _FORMS_IN_WORDS.items():
-        with suppress(ValueError):
-            return When(datetime.strptime(words, form).date().isoformat()[:precision])
+    if iso := read_date(spelt):
+        return When(iso)
     if year := _ANY_YEAR.search(text):  # "Spring 2004", "c. 1998", "[2011?]"
         return When(year[0])
     return When(None, f"{text!r} is not a date; write YYYY-MM-DD or a year")

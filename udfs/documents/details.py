@@ -3,7 +3,6 @@
 import datetime
 import re
 from dataclasses import dataclass
-
 from urllib.parse import unquote
 
 _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+")

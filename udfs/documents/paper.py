@@ -1,30 +1,38 @@
-"""The files of one paper, as one row of `papers` and its labelled rows of `links`."""
+"""The files of one paper, as one row of `papers` with its labelled rows of `links` and its rows of `errors`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 from functools import reduce
 from typing import Any
 
+from gleanery.schemas.corpus import Standing
 from gleanery.schemas.links import Status
 from gleanery.udfs.categories import Categories
 from gleanery.udfs.documents.details import Details, details_of
 from gleanery.udfs.documents.own_address import OwnAddress, masthead_doi
+from gleanery.udfs.documents.tallies import tallies
 from gleanery.udfs.documents.url_parts import domain_of, host_and_path, loose_key
 from gleanery.udfs.item import Format
 from gleanery.udfs.urls.link import TextLayer
 
-File = Mapping[str, Any]  # a row of OUTCOMES and FINDINGS
+File = Mapping[str, Any]  # a row of FILES, perhaps with the DETAILS `listed` and `earlier`
+
+STAGE = "links"
+
+_NO_TEXT = {
+    TextLayer.MISSING: "It has no text, as with a scan, so its printed links are unknown; run OCR on it.",
+    TextLayer.UNREADABLE: "Its text layer is garbled, so its printed links are unknown; run OCR on it.",
+}
 
 # The PDF comes first, as its links have pages. The others follow by how much their markup says.
 _PREFERENCE = {format_.value: rank for rank, format_ in enumerate(Format)}
 
 
-def linked_paper(files: Sequence[File], listed: Details, categories: Categories) -> dict[str, Any]:
-    """A row of LINKED_PAPERS. `listed` is what the metadata file says, which comes before all else."""
+def linked_paper(files: Sequence[File], categories: Categories) -> dict[str, Any]:
+    """A row of LINKED_PAPERS."""
     files = sorted(files, key=_preference)
     first = files[0]
     key = {"collection": first["group"], "doc_id": first["id"]}
-    details = reduce(Details.otherwise, _known_details(files), listed)
+    details = reduce(Details.otherwise, _known_details(files))
     found = list(_union(files))
 
     front = (link["url"] for link in found if link["page"] == 1 and not categories.of(link["url"]).web_reference)
@@ -33,7 +41,7 @@ def linked_paper(files: Sequence[File], listed: Details, categories: Categories)
     rows = [{**key, **link, **_labels(link["url"], own, categories)} for link in found]
     return {
         **key,
-        **asdict(details),
+        **vars(details),
         "status": min(map(_status, files), key=list(Status).index),
         "links": len(rows),
         "web_references": sum(row["web_reference"] for row in rows),
@@ -41,7 +49,23 @@ def linked_paper(files: Sequence[File], listed: Details, categories: Categories)
         "formats": [file["format"] for file in files if file["format"]],
         "source_path": first["source_path"],
         "rows": rows,
+        "tallies": [tally._asdict() for tally in tallies(details, rows)],
+        "errors": [{"stage": STAGE, **file, **fault} for file in files if (fault := _fault(file))],
     }
+
+
+def _fault(file: File) -> dict[str, str] | None:
+    """A file that opened, but not all of whose text could be read, is reported too. The links that it gave stay."""
+    if file["kind"] is not None:
+        return {"kind": file["kind"], "message": file["message"]}
+    if no_text := _NO_TEXT.get(file["text_layer"]):
+        return {"kind": "no_text", "message": no_text}
+    if pages := file["failed_pages"]:
+        return {
+            "kind": "damaged_pages",
+            "message": f"{len(pages)} of its pages could not be read, from page {pages[0]}.",
+        }
+    return None
 
 
 def _preference(file: File) -> tuple[bool, int, str]:
@@ -55,7 +79,11 @@ def _status(file: File) -> Status:
 
 
 def _known_details(files: Sequence[File]) -> Iterator[Details]:
-    """The corpus's columns, then what the files say of themselves."""
+    """The metadata file's row, then the corpus's columns, then what the files say of themselves."""
+    yield Details(**files[0].get("listed") or {})
+    if all(file["standing"] == Standing.GONE for file in files):
+        # A paper that has left the sources has often left the metadata too, as when both are this month's alone.
+        yield Details(**files[0].get("earlier") or {})
     for file in files:
         yield details_of(str(file["year"] or ""), file["subject"], file["title"], file["doi"])
     yield from (Details(**file["declared"]) for file in files if file["declared"])

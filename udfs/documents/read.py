@@ -1,7 +1,7 @@
 """The parsing of one file of a paper, in any format. Nothing here depends on categories or metadata."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from lxml.etree import LIBXML_VERSION
@@ -13,14 +13,24 @@ from gleanery.udfs.documents.latex import read_latex
 from gleanery.udfs.documents.passages import Marked, links_in_passages
 from gleanery.udfs.documents.xml import read_xml
 from gleanery.udfs.html.decode import decode
-from gleanery.udfs.item import Format, Item
+from gleanery.udfs.item import Format, Item, Kind
 from gleanery.udfs.limits import Limits
 from gleanery.udfs.pdf.links import Method, pdf_links
+from gleanery.udfs.sources.sniff import format_of
 from gleanery.udfs.urls.link import Findings, distinct
 from gleanery.udfs.urls.text import links_in_text
 
 # Raise it when a change to any reader changes what is found, so that stored results are made again.
 REVISION = 1
+
+
+def document_links(content: bytes, *, method: Method = "default", identifiers: bool = False) -> Findings:
+    """The links of one PDF, JATS, TEI, HTML, LaTeX or text file, without Spark. Raises `ItemError` for a bad file.
+
+    It parses in the calling process, with no limit of time or memory, and must not be called from two threads at once.
+    """
+    item = Item("", "", content, format_of(content, Kind.DOCUMENTS))
+    return FileReader(method, identifiers, Limits()).read(item)[0]
 
 
 @dataclass(frozen=True)
@@ -38,7 +48,8 @@ class FileReader:
 
     def __call__(self, item: Item, _args: Mapping[str, Any]) -> Mapping[str, Any]:
         findings, declared = self.read(item)
-        return {**asdict(findings), "declared": asdict(declared)}
+        # Not `asdict`, which copies every value and would cost more than the labelling of the links.
+        return {**vars(findings), "links": list(map(vars, findings.links)), "declared": vars(declared)}
 
     def read(self, item: Item) -> tuple[Findings, Details]:
         """A file's links, and what it says of itself."""

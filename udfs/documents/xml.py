@@ -1,6 +1,7 @@
 """A paper in JATS or TEI. Other XML is read as JATS is, which finds its printed URLs and XLink targets."""
 
 import html
+from typing import Any
 
 from lxml import etree
 
@@ -25,11 +26,19 @@ def read_xml(content: bytes, charset: str | None) -> Marked:
     return Marked(passages_of(root, _JATS), _jats_details(root))
 
 
+class _NoFiles(etree.Resolver):
+    """With `collect_ids=False`, which lets repeated ids pass, libxml2 asks for the DTD in spite of `load_dtd`."""
+
+    def resolve(self, system_url: str | None, public_id: str | None, context: Any, /) -> Any:
+        return self.resolve_string("", context)
+
+
 def _parse(content: bytes, charset: str | None) -> Element:
     """No DTD is loaded and no entity expanded, so a document cannot make us read a file or an address."""
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True, collect_ids=False
     )
+    parser.resolvers.add(_NoFiles())
     try:
         return etree.fromstring(decode(content, charset).lstrip().encode(), parser)
     except etree.XMLSyntaxError as error:

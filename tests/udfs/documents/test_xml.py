@@ -65,7 +65,9 @@ def test_jats_front_matter():
     front = """<article-id pub-id-type="doi">10.1000/OWL</article-id>
         <title-group><article-title>On <italic>Strix</italic>&ndash;calls</article-title></title-group>
         <pub-date><year>2013</year></pub-date><pub-date><day>5</day><month>3</month><year>2014</year></pub-date>"""
-    assert read(jats("", front), Format.XML)[1] == Details(date(2014, 3, 5), 2014, None, "On Strix–calls", "10.1000/owl")
+    assert read(jats("", front), Format.XML)[1] == Details(
+        date(2014, 3, 5), 2014, None, "On Strix–calls", "10.1000/owl"
+    )
 
 
 def test_tei_links_and_header():
