@@ -26,7 +26,7 @@ def _with_annotations(in_text: Callable[[PdfSheet], Iterable[str]]) -> Finder:
     def find(content: bytes) -> Iterator[str]:
         with opened(content, Limits()) as document, closing(Sheets(document)) as sheets:
             for sheet in sheets:
-                targets = [each.target for each in sheet.annotations.all if "://" in each.target]
+                targets = [target for target in sheet.annotations.by_target if "://" in target]
                 yield from filter(None, map(normalise, [*in_text(sheet), *targets]))
 
     return find

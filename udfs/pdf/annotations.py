@@ -1,8 +1,9 @@
 """A page's link annotations: rectangles that lead to a URL when clicked."""
 
 import ctypes
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -13,6 +14,11 @@ from gleanery.udfs.urls.normalise import MAX_URL_LENGTH
 # Annotations are filed by horizontal bands this many points high, up to the tallest page that PDF allows.
 _BAND = 16
 _TALLEST = 14_400
+# No real line has more links. Looking no further keeps the time linear.
+_CROWDED_BAND = 200
+# In points: a rectangle reaches about this far beyond its words.
+_PADDING = 2
+_LONGEST_LABEL = 300
 
 
 class Annotation(NamedTuple):
@@ -23,20 +29,36 @@ class Annotation(NamedTuple):
 class Annotations:
     def __init__(self, document: pdfium.FPDF_DOCUMENT, page: Page) -> None:
         self._page = page
-        self.all = list(_annotations(document, page))
-        self._bands: defaultdict[float, list[Annotation]] = defaultdict(list)
-        for annotation in self.all:
+        self.by_target: dict[str, list[Annotation]] = {}
+        for annotation in dict.fromkeys(_annotations(document, page)):
+            self.by_target.setdefault(annotation.target, []).append(annotation)
+
+    @cached_property
+    def _bands(self) -> dict[float, list[Annotation]]:
+        bands: dict[float, list[Annotation]] = {}
+        for annotation in chain.from_iterable(self.by_target.values()):
             bottom, top = (int(max(-_TALLEST, min(y, _TALLEST)) // _BAND) for y in annotation.box[1::2])
             for band in range(bottom, top + 1):
-                self._bands[band].append(annotation)
+                bands.setdefault(band, []).append(annotation)
+        return bands
+
+    def span_under(self, annotation: Annotation) -> tuple[int, int] | None:
+        """Where the words that it covers begin and end in the page's text."""
+        left, bottom, right, top = annotation.box
+        middle, reach = (bottom + top) / 2, min(top - bottom, right - left) / 2
+        first, last = (
+            pdfium.FPDFText_GetCharIndexAtPos(self._page.characters, x, middle, reach, reach)
+            for x in (left + _PADDING, right - _PADDING)
+        )
+        return (first, last + 1) if 0 <= first <= last < first + _LONGEST_LABEL else None
 
     def over(self, index: int) -> list[Annotation]:
         """Those that cover a character, the best centred on its line first."""
-        if not self.all:
+        if not self.by_target:
             return []
         glyph = self._page.box(index)
         x, y = (glyph.left + glyph.right) / 2, (glyph.bottom + glyph.top) / 2
-        near = self._bands.get(y // _BAND, ())
+        near = self._bands.get(y // _BAND, [])[:_CROWDED_BAND]
         covering = [
             each for each in near if each.box.left <= x <= each.box.right and each.box.bottom <= y <= each.box.top
         ]

@@ -54,11 +54,17 @@ class Underscores:
         self._by_turn: dict[int, list[Box]] = {}
 
     def between(self, before: Glyph, after: Glyph) -> int:
-        """How many fill the gap between two glyphs of a line, or end the first's line and begin the other's."""
+        """How many fill the gap between two glyphs of a line."""
         count, end = self._run_after(before)
-        if abs(before.base - after.base) < before.size / 2:
-            return count if after.left - end < _SLACK * before.size else 0
-        return count + any(abs(box.right - after.left) < _SLACK * after.size for box in self._on_line(after))
+        return count if after.left - end < _SLACK * before.size else 0
+
+    def after(self, glyph: Glyph) -> int:
+        """How many follow the last glyph of a line."""
+        return self._run_after(glyph)[0]
+
+    def before(self, glyph: Glyph) -> int:
+        """Whether one comes before the first glyph of a line."""
+        return any(abs(box.right - glyph.left) < _SLACK * glyph.size for box in self._on_line(glyph))
 
     def _run_after(self, glyph: Glyph) -> tuple[int, float]:
         count, end = 0, glyph.right

@@ -8,6 +8,13 @@ import pypdfium2.raw as pdfium
 
 from gleanery.udfs.urls.characters import UNREADABLE
 
+# Gaps in font sizes. The tightest justified space is about 0.17, and the cells of a table are at least 1.2 apart.
+HAIRLINE = 0.12
+CELL_GAP = 1.15
+# Glyphs whose baselines are further apart, in font sizes, are not on one line. A superscript is nearer.
+SAME_LINE = 0.6
+# In points. Distances are reckoned in font sizes, so none may be zero.
+_LEAST_SIZE = 0.01
 # No glyph is wider than this share of its font's size. Bitmap fonts state sizes that mean nothing.
 _WIDEST_GLYPH = 1.6
 # Letters are about half as wide as their font is high.
@@ -103,13 +110,20 @@ class Page:
         left, base = ((x, y), (y, -x), (-x, -y), (-y, x))[turn]
         right = self.box(index).upright(turn).right
         size = abs(pdfium.FPDFText_GetFontSize(self.characters, index)) * math.hypot(matrix.c, matrix.d)
-        stated = size > 0 and right - left < _WIDEST_GLYPH * size
+        stated = size > _LEAST_SIZE and right - left < _WIDEST_GLYPH * size
         return Glyph(left, right, base, size if stated else self._size_by_widths(index, turn), turn, stated)
 
     def _size_by_widths(self, index: int, turn: int) -> float:
         near = range(max(index - _WIDTH_SAMPLE, 0), min(index + _WIDTH_SAMPLE, len(self.text)))
         boxes = [self.box(n).upright(turn) for n in near if n == index or self.text[n].isalnum()]
-        return _SIZE_PER_WIDTH * sum(box.right - box.left for box in boxes) / len(boxes)
+        return max(_SIZE_PER_WIDTH * sum(box.right - box.left for box in boxes) / len(boxes), _LEAST_SIZE)
+
+    def gap(self, before: int, after: int) -> float | None:
+        """The room between two characters in font sizes, if the second follows the first on its line."""
+        end, start = self.glyph(before), self.glyph(after)
+        if end.turn != start.turn or abs(end.base - start.base) > SAME_LINE * end.size or start.right < end.left:
+            return None
+        return (start.left - end.right) / end.size
 
     def style(self, index: int) -> Style:
         red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))

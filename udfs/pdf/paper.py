@@ -31,7 +31,7 @@ _CANNOT_BE_PROSE = re.compile(r"[\w.~%-]*(?:[/_=]|\.(?:html?|pdf|php)\b)")
 def paper_links(sheets: Iterable[PdfSheet], identifiers: bool, repairs: bool) -> Iterator[Link]:
     for sheet in sheets:
         printed = [*_in_text(sheet, repairs), *(_identifiers(sheet) if identifiers else ())]
-        targets = dict.fromkeys(url for each in sheet.annotations.all for url in _matches(each.target))
+        targets = dict.fromkeys(url for target in sheet.annotations.by_target for url in _matches(target))
         yield from (replace(link, source=Source.BOTH) if link.url in targets else link for link in printed)
         yield from (Link(url, "", sheet.number, Source.ANNOTATION) for url in targets)
 

@@ -1,104 +1,91 @@
 """Reconciling what a page prints with what its annotations say. Either can be cut short or garbled."""
 
+import html
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from difflib import SequenceMatcher
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from gleanery.udfs.urls.characters import UNREADABLE, mend_characters
-from gleanery.udfs.urls.ends import trim
-from gleanery.udfs.urls.hosts import authority, is_whole_host
+from gleanery.udfs.pdf.targets import target_url
+from gleanery.udfs.urls.characters import UNREADABLE
 from gleanery.udfs.urls.link import Link, Repair, Source
-from gleanery.udfs.urls.normalise import normalise
-from gleanery.udfs.urls.spelling import essence, skeleton, without_lead
+from gleanery.udfs.urls.spelling import essence, skeleton, without_frail_signs, without_lead
 
 # Two spellings that share so much of their letters, in order, are of one URL.
 _ALIKE = 0.85
 # The comparison is quadratic, and this much of a URL is enough for it.
 _COMPARED = 200
+_CORRECTED_CONFIDENCE = 0.98
 
-_SCHEME = re.compile(r"(?:(?:https?|ftp)[:/]+)*(https?|ftp):/+(?=[^/])", re.IGNORECASE)
-_RESOLVER_TWICE = re.compile(r"^https?://(?:dx\.)?doi\.org/(?=https?://)")
-_ENCODED_DEBRIS = re.compile(r"%5C|%7[BD]|%24(?=%5C)|%E2%88%BC|%CB%9C|%E2%80%8B|%C2%AD|%EF%AC%8[0-4]", re.IGNORECASE)
-_BREAKS = re.compile(r"[\r\n\t]|%0[AD]|(?:%20|%C2%A0|\s)+$|\\(?:allowbreak|linebreak|-)\s*", re.IGNORECASE)
-# The signs that print loses or gains: drawn underscores, accents, and hyphens at the ends of lines.
-_FRAIL_SIGNS = re.compile(r"[-_~ ]")
+# Some fonts give only the first letter of a ligature.
+_REST_OF_LIGATURE = re.compile(r"(?<=f)[filt]+|(?<=t)[ti]+")
+_GARBLED = re.compile(r"[\\${} \ufffd]|&\w+;|://")
 
 
-def target_url(target: str) -> str | None:
-    """The URL that an annotation means, less what its maker's tools left in it."""
-    target = _BREAKS.sub("", _ENCODED_DEBRIS.sub(lambda code: unquote(code[0]), target)).lstrip('<("')
-    if scheme := _SCHEME.match(target := _RESOLVER_TWICE.sub("", target)):
-        target = f"{scheme[1].lower()}://{target[scheme.end() :].lstrip()}"
-    elif re.match(r"www\.|[\w.-]+\.[a-z]+/", target):
-        target = f"http://{target}"
-    else:
-        return None
-    if not target.isascii() or "\\" in target:
-        target = mend_characters(target.replace("–", "%E2%80%93").replace("’", "%E2%80%99"))[0]
-    target = target.rstrip(".,;")
-    while target.endswith((")", "]", "}", ">")) and trim(target) == trim(target[:-1]):
-        target = target[:-1].rstrip(".,;")
-    url = normalise(target)
-    return url if url and ("." in authority(url)["host"] or is_whole_host(authority(url)["host"])) else None
+class Setting(NamedTuple):
+    """What surrounds a printed link."""
+
+    following: str  # the text after it
+    more_covered: bool  # its annotation also covers text that was not read as part of it
 
 
-def reconcile(link: Link, targets: Iterable[str], following: str) -> tuple[Link, set[str]]:
-    """The printed link as its annotations correct it, and those of their URLs that it then stands for.
-
-    `following` is the text after it, with a line break if its line ends there.
-    """
-    absorbed = set()
-    for target in targets:
-        if _is_better(target, link, following):
-            repairs = (*(repair for repair in link.repairs if repair is not Repair.DAMAGED), Repair.ANNOTATION)
-            link = replace(link, url=target, repairs=repairs, source=Source.BOTH, confidence=0.98)
-        elif essence(target) == essence(link.url):
-            url = target if Repair.SCHEME in link.repairs else link.url
-            link = replace(link, url=url, source=Source.BOTH, confidence=1.0)
-        elif _is_worse(target, link, following):
-            link = replace(link, source=Source.BOTH)
-        else:
-            continue
-        absorbed.add(target)
-    return link, absorbed
+def reconcile(link: Link, target: str, setting: Setting) -> Link | None:
+    """The printed link as an annotation over it corrects or confirms it; None if the two are different links."""
+    if essence(target) == essence(link.url):
+        url = target if Repair.SCHEME in link.repairs else link.url
+        return replace(link, url=url, source=Source.BOTH, confidence=1.0)
+    if target != target_url(link.url) and _is_better(target, link, setting):
+        repairs = (*(repair for repair in link.repairs if repair is not Repair.DAMAGED), Repair.ANNOTATION)
+        return replace(link, url=target, repairs=repairs, source=Source.BOTH, confidence=_CORRECTED_CONFIDENCE)
+    return replace(link, source=Source.BOTH) if _is_worse(target, link, setting) else None
 
 
-def _is_better(target: str, link: Link, following: str) -> bool:
-    wanted, printed = without_lead(unquote(target)).rstrip("/"), without_lead(unquote(link.url)).rstrip("/")
+def _is_better(target: str, link: Link, setting: Setting) -> bool:
+    wanted, printed = (without_lead(unquote(url)).rstrip("/") for url in (target, link.url))
     if wanted == printed:
         return False
-    if _FRAIL_SIGNS.sub("", wanted) == _FRAIL_SIGNS.sub("", printed):
+    if without_frail_signs(wanted) == without_frail_signs(printed):
         return _mends_frail_signs(wanted, printed, link)
-    if UNREADABLE in printed or Repair.DAMAGED in link.repairs or (not printed.isascii() and wanted.isascii()):
-        return _alike(wanted, printed)
-    if wanted.replace("–", "-").replace("’", "'") == printed:
+    if UNREADABLE in printed or (not printed.isascii() and wanted.isascii()):
+        return _alike(wanted, printed) or _alike(wanted[: len(printed)], printed)
+    if wanted.replace("–", "-").replace("’", "'") == printed or _lost_ligatures(wanted, printed):
         return True
-    if not wanted.startswith(printed) or _swallows(target, link, following):
-        return False
-    mid_word = wanted[len(printed)].isalnum() and not link.url.endswith("/")
-    return mid_word or following.lstrip(" ").startswith(("\r", "\n", "...", "…")) or printed.endswith(("-", "_"))
+    return _completes(wanted, printed, link, setting) and not _swallows(target, link, setting)
 
 
 def _mends_frail_signs(wanted: str, printed: str, link: Link) -> bool:
-    if wanted.count(" ") > link.as_printed.count(" "):  # an annotation made from the lines, with their breaks
+    if wanted.count(" ") > printed.count(" ") + link.as_printed.count(" "):  # made from the lines, with their breaks
         return False
     lost = any(wanted.count(sign) < printed.count(sign) for sign in "_~")
     return not lost and printed.count("-") - wanted.count("-") <= link.as_printed.count("-\n")
 
 
-def _is_worse(target: str, link: Link, following: str) -> bool:
+def _lost_ligatures(wanted: str, printed: str) -> bool:
+    return len(wanted) > len(printed) and _REST_OF_LIGATURE.sub("", wanted) == _REST_OF_LIGATURE.sub("", printed)
+
+
+def _completes(wanted: str, printed: str, link: Link, setting: Setting) -> bool:
+    """Whether the printed URL is a piece of the target, and the page shows that there is more of it."""
+    if wanted.startswith(printed):
+        shortened = setting.following.lstrip(" ").startswith(("...", "…")) or printed.endswith(("-", "_"))
+        return shortened or setting.more_covered
+    return Repair.SCHEME in link.repairs and setting.more_covered and printed in wanted
+
+
+def _is_worse(target: str, link: Link, setting: Setting) -> bool:
     """A stump or other piece of the printed URL, a garbled copy, or one that takes in the words after it."""
-    wanted, printed = skeleton(target), skeleton(link.url)
-    if wanted in printed or _swallows(target, link, following):
+    wanted, printed = skeleton(html.unescape(target)), skeleton(link.url)
+    if wanted in printed or _swallows(target, link, setting):
         return True
-    return bool(re.search(r"[\\${} ]|\ufffd", unquote(target))) and _alike(wanted, printed)
+    return bool(_GARBLED.search(essence(target))) and _alike(wanted, printed)
 
 
-def _swallows(target: str, link: Link, following: str) -> bool:
+def _swallows(target: str, link: Link, setting: Setting) -> bool:
+    """Only along its line: where the target matches the next line too, it is the reading that stopped short."""
     wanted, printed = skeleton(target), skeleton(link.url)
-    return wanted.startswith(printed) and skeleton(following).startswith(wanted[len(printed) :])
+    following = skeleton(setting.following.partition("\n")[0])
+    return wanted.startswith(printed) and following.startswith(wanted[len(printed) :])
 
 
 def _alike(one: str, other: str) -> bool:

@@ -8,9 +8,11 @@ from gleanery.udfs.urls.link import Repair
 
 UNREADABLE = "\ufffd"
 LINE_END_HYPHEN = "\ufffe"  # PDFium's mark, which stands for the line break too
-LIGATURES = ("fi", "fl", "ff", "ffi", "ffl")
+LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "ti", "tt", "ft", "tf", "tti")
 
-_PLAIN = re.compile(r"[!-\[\]-~]*")
+_PLAIN = re.compile(r"[!-\[\]-z~]*")
+# The codes that the ligatures of Word's default font get from some PDF writers.
+_CALIBRI = {"Ɵ": "ti", "Ʃ": "tt", "Ō": "ft", "ƞ": "tf", "ƫ": "tti"}
 _LOOK_ALIKES = {
     **dict.fromkeys("\u00ad‐‑‒–−", "-"),
     **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),
@@ -26,10 +28,16 @@ def _tilde_over_letter(match: re.Match[str]) -> str:
 
 
 _MENDS: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str], Repair], ...] = (
-    (re.compile("[\ufb00-\ufb06]"), lambda match: unicodedata.normalize("NFKC", match[0]), Repair.LIGATURE),
+    (re.compile("[\ufb00-\ufb06ĳ]"), lambda match: unicodedata.normalize("NFKC", match[0]), Repair.LIGATURE),
+    (re.compile(f"(?<=[a-z])[{''.join(_CALIBRI)}]|[ƟƩ](?=[a-z])"), lambda match: _CALIBRI[match[0]], Repair.LIGATURE),
+    (re.compile(r"(?<=\w)¼"), "=", Repair.CHARACTER),  # as a maths font that journals use codes it
     # TeX's \~ puts an accent on the next letter, and authors who know that turn to maths instead.
     (re.compile("(?<=/)(?:[ãẽĩõũñỹṽ]|[a-zA-Z]\u0303)(?=[a-zA-Z])"), _tilde_over_letter, Repair.TILDE),
-    (re.compile(r"\$?\\sim\b\$?|\\~(?:\{\})?|\\textasciitilde(?:\{\})?|[˜∼∽⁓～]|(?<![^/])\u0303"), "~", Repair.TILDE),
+    (
+        re.compile(r"\$?\\sim\b\$?|\\~(?:\{\})?|[~˜]\{\}|\\textasciitilde(?:\{\})?|[˜∼∽⁓～]|(?<![^/])\u0303"),
+        "~",
+        Repair.TILDE,
+    ),
     (re.compile(r"\\(?=[_%#&])"), "", Repair.CHARACTER),
     (
         re.compile("(?<=[a-zA-Z0-9])˙(?=[a-zA-Z0-9])"),

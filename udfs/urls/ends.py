@@ -12,13 +12,14 @@ _TRAILING = ".,;:!?'*^|&([{<"
 
 _FOREIGN_SIGN = r"[^\w!-~\u0300-\u036f\ufffd]|[\"\\`¹²³⁰-⁹]"
 _UNSPACED_SCRIPT = r"(?<=[a-zA-Z0-9])[\u2e80-\u9fff\uac00-\ud7af]"  # whose prose follows with no space
-_TAG = r"<(?![\w.:-]*::)"  # old DOIs hold `<400::AID-X>`
+_TAG = r"<(?!\w{0,12}(?::|$))"  # old DOIs hold `<400::AID-X>` or `<0338:TITLE>`
 _CITATION = r"[.,;]?\[\d+(?:[,-]\d+)*\](?![\w=\[/])"
 _REMARK = r"[.,;(\[]+(?i:accessed|retrieved|last|visited|cited|viewed)(?![\w/=.-])|[.,;](?:doi|DOI|PMID|arXiv):"
-_AFTER_FILE = r"(?:(?<=\.html)|(?<=\.htm)|(?<=\.pdf))(?:\.[A-Z][a-z]*\W*$|[,(\[])"
-_AFTER_SLASH = r"(?<=/)(?:\.[A-Z][a-z]+\W*$|,[a-zA-Z]*\W*$|\)?-$)"
+_AFTER_FILE = r"(?:(?<=\.html)|(?<=\.htm)|(?<=\.pdf))(?:\.[A-Z][a-z]*\W{0,4}$|[,(\[])"
+_AFTER_SLASH = r"(?<=/)(?:\.[A-Z][a-z]+\W{0,4}$|,[a-zA-Z]*\W{0,4}$|\)?-$)"
+_YEAR = r"(?<=[a-zA-Z/])(?:,(?:19|20)\d\d|\.?\((?:19|20)\d\d\))[.,;]$"
 _STOP = re.compile(
-    "|".join((_FOREIGN_SIGN, _UNSPACED_SCRIPT, _TAG, _CITATION, _REMARK, _AFTER_FILE, _AFTER_SLASH, "''"))
+    "|".join((_FOREIGN_SIGN, _UNSPACED_SCRIPT, _TAG, _CITATION, _REMARK, _AFTER_FILE, _AFTER_SLASH, _YEAR, "''"))
 )
 _NEXT_SENTENCE = re.compile(r"\.(?:[A-Z][a-z]*|\d{1,3})$")
 
@@ -30,7 +31,7 @@ def cut_short(url: str) -> str:
         url = start[0]
     if stop := _STOP.search(url, start.start("host")):
         url = url[: stop.start()]
-    return url[: _first_stray_bracket(url)]
+    return url[: first_stray_bracket(url)]
 
 
 def trim(url: str) -> str:
@@ -43,7 +44,8 @@ def trim(url: str) -> str:
     return url
 
 
-def _first_stray_bracket(url: str) -> int:
+def first_stray_bracket(url: str) -> int:
+    """Where a bracket closes that the URL did not open; else its length."""
     opened = []
     for bracket in _BRACKET.finditer(url):
         if bracket[0] not in _CLOSERS:

@@ -17,7 +17,14 @@ STRONG = 4.5  # wrong about once in a hundred
 SURE = 7.0  # gives way only to several others together
 NEVER = -100.0
 
-_GAP_ODDS = {Gap.NONE: SURE, Gap.SPACE: -STRONG - HINT, Gap.LINE: 0.0, Gap.COLUMN: -HINT, Gap.PAGE: -HINT}
+_GAP_ODDS = {
+    Gap.NONE: SURE,
+    Gap.SPACE: -STRONG - HINT,
+    Gap.WIDE: -SURE - HINT,
+    Gap.LINE: 0.0,
+    Gap.COLUMN: -HINT,
+    Gap.PAGE: -HINT,
+}
 
 
 class Seam(NamedTuple):
@@ -26,25 +33,31 @@ class Seam(NamedTuple):
     gap: Gap
     rest_of_line: str = ""  # after the tail
     opener: str = ""  # the character printed before the URL
+    spaces: int = 0  # how many the head has been read across
 
 
 _NEW_URL = re.compile(r"\W*\d{0,3}(?:(?:https?|ftp):|www\d?\.)", re.IGNORECASE)
 _AWAITS_URL = re.compile(r"(?:://|=|/\d{8,14}(?:[a-z]{2}_)?/|/\*/)$")
-_EMAIL = re.compile(r"[^/=]*\w@\w[^/]*")
-_OPENS_REMARK = re.compile(r"[\[{<\"“‘]|\((?![\w-]{1,8}\)[\w/-])")
+_EMAIL = re.compile(r"[^/=@]*\w@\w[^/]*")
+_OPENS_REMARK = re.compile(r"[\[{<\"“‘]|\((?![\w/-]{1,12}\)[\w/-])")
 
 _UNFINISHED_DOI = re.compile(r"doi\.org/(?:10?\.?\d*/?|10\.\d+/(?:j|journal)\.(?:[a-z]+\.)?)?$")
 _UNFINISHED_ARXIV = re.compile(r"arxiv\.org/(?:(?:abs|pdf)/(?:\d{4}\.|[a-z-]+/)?)?$")
-_UNFINISHED = re.compile(rf"[_=&~+#-]$|%[\dA-F]?$|\([^)]*$|{_UNFINISHED_DOI.pattern}|{_UNFINISHED_ARXIV.pattern}")
+_UNFINISHED = re.compile(
+    rf"[_=&~+#-]$|%[\dA-F]?$|\([^()]{0, 40}$|{_UNFINISHED_DOI.pattern}|{_UNFINISHED_ARXIV.pattern}"
+)
 _FILE = re.compile(rf"\.(?:{EXTENSIONS})$", re.IGNORECASE)
 
-_LEADING_SIGN = re.compile(r"[/?#&=_%~.-]+\w|/$")
+_SIGNS = "/?#&=_%~.-"
+_LEADING_SIGN = re.compile(rf"[{_SIGNS}]+\w|/$")
 _ABBREVIATION = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]?")
-_LABEL = re.compile(r"[^\W\d]+:(?:$|\d|[a-z-]+/)")
+_LABEL = re.compile(r"[^\W\d]+:(?:$|\d(?!.*[=&])|[a-z-]+/)")
 _DATE = re.compile(r"\d{1,4}([/.-])(?:\d{1,2}|[A-Z][a-z]{2})\1\d{2,4}")
 _LIST_NUMBER = re.compile(r"[1-9]\d{0,2}(?:\.\d{1,2})*[.)]?")
 _YEAR = re.compile(r"(?:19|20)\d\d[a-z]?")
 _NAME = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)?")
+_RUN_TOGETHER = re.compile(r"[a-z]{3}[A-Z][a-z]")  # which McKay and mRNA are not
+_SIGN_APART = re.compile(rf"[{_SIGNS}](?: |$|[a-z])")
 _AFTER_URL = re.compile(r"[(\[.,;]|(?:last )?(?:accessed|retrieved|visited|cited)|PMID", re.IGNORECASE)
 _CLOSER = {"(": ")", "[": "]", "<": ">", "{": "}", "“": "”", '"': '"', "⟨": "⟩", "〈": "〉"}
 
@@ -54,7 +67,7 @@ def is_possible(seam: Seam) -> bool:
     head, tail = seam.head, seam.tail
     if _NEW_URL.match(tail) and not _AWAITS_URL.search(head):
         return False
-    if _OPENS_REMARK.match(tail) and seam.gap is not Gap.NONE:
+    if _OPENS_REMARK.match(tail) and seam.gap is not Gap.NONE and not head.endswith(("_", "%20")):
         return False
     return not _EMAIL.fullmatch(tail) and len(cut_short(head + tail)) > len(head)
 
@@ -63,22 +76,31 @@ def wording_odds(seam: Seam, vocabulary: Vocabulary) -> float:
     """What the letters on both sides of the gap say."""
     start = authority(seam.head)
     if start.end() == len(seam.head) and not seam.tail.startswith(("/", ":")):
-        return _GAP_ODDS[seam.gap] + _host_odds(start["host"], seam)
-    return _GAP_ODDS[seam.gap] + _head_odds(seam, vocabulary) + _tail_odds(seam, vocabulary)
+        return _gap_odds(seam) + _host_odds(start["host"], seam)
+    return _gap_odds(seam) + _head_odds(seam, vocabulary) + _tail_odds(seam, vocabulary)
 
 
 def layout_odds(layout: Layout, gap: Gap) -> float:
     """What the page says. Within a line a shared style says little, since code and link texts have spaces too."""
     return (
-        (SIGN if gap is Gap.SPACE else STRONG) * layout.keeps_url_style
+        (SIGN if gap.is_space else STRONG) * layout.keeps_url_style
         + SIGN * layout.unspaced
         + STRONG * layout.after_ligature
+        + STRONG * layout.untyped_space
         - STRONG * layout.changes_font
         - SIGN * layout.changes_colour
         - SURE * layout.changes_size
         - SIGN * layout.room_left
         - STRONG * layout.new_block
     )
+
+
+def _gap_odds(seam: Seam) -> float:
+    """Some typesetters stretch a URL around its signs, so each space in it makes the next one less surprising."""
+    at_sign = seam.head.endswith(tuple(_SIGNS)) or seam.tail.startswith(tuple(_SIGNS))
+    if not (seam.gap.is_space and at_sign and seam.spaces):
+        return _GAP_ODDS[seam.gap]
+    return _GAP_ODDS[Gap.SPACE] + SIGN * min(seam.spaces, 2)
 
 
 def _host_odds(host: str, seam: Seam) -> float:
@@ -94,11 +116,14 @@ def _host_odds(host: str, seam: Seam) -> float:
         if is_prose and host.endswith(".") and "." not in added:
             return -SIGN
         return SURE + SIGN if becomes_whole else SURE if joined.endswith((".", "-")) or has_path else -HINT
+    if seam.tail in (".", "-") and seam.rest_of_line[:1].islower():  # stretched, so only the layout can tell
+        return HINT
     if not becomes_whole or is_prose or _ABBREVIATION.fullmatch(seam.tail):
         return -SURE
     looks_finished = host.rstrip(".").rpartition(".")[2] in PLAIN_SUFFIXES
     if looks_finished:  # only a country can follow, as in .com.au
-        return SIGN + SIGN * has_path if host.endswith(".") and len(added) == 2 else -STRONG
+        is_country = len(added.lstrip(".")) == 2 and (host.endswith(".") or added.startswith("."))
+        return SIGN + SIGN * has_path if is_country else -STRONG
     return SURE if has_path or "." in added or added in PLAIN_SUFFIXES else SIGN
 
 
@@ -113,11 +138,13 @@ def _head_odds(seam: Seam, vocabulary: Vocabulary) -> float:
         return 0.0 if goes_on else -STRONG - HINT
     if head.endswith("/"):
         return 0.0
-    if head.endswith((",", ";")):
-        return -STRONG
+    if head.endswith((",", ";", ").")):  # URLs that have such signs mostly have several
+        return (
+            -SIGN if head.count(head[-1]) > 1 and head[-1] != "." or "=" in tail and head[-1] == ";" else -SURE - SIGN
+        )
     if head.endswith("."):
         return STRONG if _FILE.fullmatch("." + tail.rstrip(".,;)")) and tail.islower() else -HINT
-    if seam.gap is not Gap.SPACE and vocabulary.splits_a_word(head, tail):
+    if not seam.gap.is_space and vocabulary.splits_a_word(head, tail):
         return SIGN
     return -HINT
 
@@ -126,6 +153,10 @@ def _tail_odds(seam: Seam, vocabulary: Vocabulary) -> float:
     tail = trim(f"http://host/{seam.tail}x")[12:].removesuffix("x").rstrip(".,;:!?'") or seam.tail
     closing = seam.tail[len(tail) :]
     closes = STRONG if _CLOSER.get(seam.opener, " ") in closing else 0.0
+    if len(seam.tail) == 1 and seam.tail in _SIGNS.replace("/", ""):
+        return HINT if seam.spaces else -HINT
+    if not closing and _SIGN_APART.match(seam.rest_of_line) and (seam.spaces or seam.rest_of_line[0] in "./_"):
+        return SIGN
     if _LABEL.match(seam.tail) or (_ABBREVIATION.fullmatch(seam.tail.rstrip(",;:")) and "." in tail):
         return -STRONG
     if _LEADING_SIGN.match(tail):
@@ -145,8 +176,8 @@ def _number_odds(number: str, closing: str, seam: Seam) -> float | None:
     if _YEAR.fullmatch(number):
         return 0.0 if in_number and not seam.head.endswith(".") else -SIGN
     if _LIST_NUMBER.fullmatch(number + closing.strip(",;")):
-        if not seam.rest_of_line or _AFTER_URL.match(seam.rest_of_line):
-            return HINT + HINT * in_number if closing or seam.rest_of_line else HINT * in_number
+        if not seam.rest_of_line or closing.endswith((",", ";")) or _AFTER_URL.match(seam.rest_of_line):
+            return HINT + HINT * in_number
         return -STRONG
     return None
 
@@ -156,11 +187,13 @@ def _word_odds(word: str, closing: str, seam: Seam, vocabulary: Vocabulary) -> f
         return -STRONG
     ends_line = not seam.rest_of_line
     ends_phrase = ends_line or bool(closing) or bool(_AFTER_URL.match(seam.rest_of_line))
+    if _RUN_TOGETHER.search(word):
+        return SIGN if ends_phrase else HINT / 2
     if word[0].isupper():
         return -SIGN + SIGN * (ends_line and closing == "." and seam.head.endswith("/"))
     if seam.head.endswith("."):  # no sentence begins in lower case
         return SIGN if ends_phrase else HINT / 2
-    unknown = HINT * (seam.gap is not Gap.SPACE and word not in vocabulary)
+    unknown = HINT * (not seam.gap.is_space and not vocabulary.is_used(word))
     return unknown + (HINT + HINT * ends_line if ends_phrase else -SIGN)
 
 

@@ -1,40 +1,40 @@
 """Reading each URL of a sheet from its start to its end, word by word."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from gleanery.udfs.urls.accept import is_url
 from gleanery.udfs.urls.characters import UNREADABLE, mend_characters
 from gleanery.udfs.urls.ends import cut_short, trim
-from gleanery.udfs.urls.hosts import authority, is_whole_host
+from gleanery.udfs.urls.hyphens import is_typesetters_hyphen
 from gleanery.udfs.urls.joins import HINT, SIGN, STRONG, SURE, Seam, is_possible, layout_odds, wording_odds
 from gleanery.udfs.urls.link import Link, Repair, Source
 from gleanery.udfs.urls.normalise import MAX_URL_LENGTH, normalise
 from gleanery.udfs.urls.sentence import sentence_around
-from gleanery.udfs.urls.sheet import Gap, Sheet, Step, Word
+from gleanery.udfs.urls.sheet import SPACES, Gap, Layout, Sheet, Step, Word
 from gleanery.udfs.urls.spelling import skeleton
-from gleanery.udfs.urls.starts import Start, find_starts, is_bare_url
+from gleanery.udfs.urls.starts import Start, find_starts
 from gleanery.udfs.urls.words import Vocabulary
 
 # Some publishers put a space after every letter of a URL, and such URLs reach a few hundred letters.
 _MAX_WORDS = 400
+# What is cut off here is too long for a URL even so.
+_LONGEST_WORD = 2 * MAX_URL_LENGTH
 # The most that layout can add to the odds; below minus this, the page is not asked.
 _BEST_LAYOUT = STRONG + SIGN
 _GAP_REPAIRS = {
     Gap.NONE: Repair.SPACE,
     Gap.SPACE: Repair.SPACE,
+    Gap.WIDE: Repair.SPACE,
     Gap.LINE: Repair.LINE_BREAK,
     Gap.COLUMN: Repair.COLUMN_BREAK,
     Gap.PAGE: Repair.PAGE_BREAK,
 }
 # What is left of the confidence after a repair that involves a guess.
 _TRUST = {Repair.HYPHEN: 0.9, Repair.SCHEME: 0.97, Repair.CHARACTER: 0.95, Repair.DAMAGED: 0.2}
-_IDENTIFIER = re.compile(
-    r"https://(?:doi\.org/10\.\d{4,9}/.+|arxiv\.org/abs/(?:\d{4}\.\d{4,5}|[\w.-]+/\d{7})(?:v\d+)?)"
-)
 
 
 @dataclass
@@ -47,6 +47,7 @@ class Reading:
     repairs: list[Repair]
     confidence: float = 1.0
     target: str | None = None  # of the annotation over its first word
+    spaces: int = 0  # how many it has been read across
     loose_end: str = field(default="", init=False)  # what was trimmed off
 
     def link(self) -> Link:
@@ -67,6 +68,7 @@ class _Join(NamedTuple):
     seam: Seam
     underscores: int
     repairs: list[Repair]
+    layout: Layout
 
 
 class Reader:
@@ -84,7 +86,7 @@ class Reader:
             if start.begin < done or start.begin in self._taken[sheet.number]:
                 continue
             reading = self._begin(sheet, start)
-            done = reading.words[0].end
+            done = reading.words[-1].end
             while len(reading.words) < _MAX_WORDS and len(reading.url) <= MAX_URL_LENGTH and self._extend(reading):
                 pass
             if self._finish(reading, start):
@@ -94,14 +96,21 @@ class Reader:
         self._taken.pop(sheet.number, None)
 
     def _begin(self, sheet: Sheet, start: Start) -> Reading:
-        whole = Word(sheet, start.begin, sheet.word_at(start.body).end)
-        word = sheet.without_marks(whole, leading=start.bare)
+        # The scheme may itself be broken, and the word that the URL goes on from is then its last piece.
+        lead = sheet.text[start.begin : start.body]
+        split = start.begin + 1 + max(map(lead.rfind, SPACES + "\n\ufffe"))
+        whole = Word(sheet, split, min(sheet.word_at(start.body).end, start.body + _LONGEST_WORD))
+        first = Word(sheet, start.begin, start.begin + len(lead.split()[0])) if split > start.begin else whole
+        word = sheet.without_marks(whole, first, leading=start.bare)
         body, repairs = mend_characters(sheet.spelling(Word(sheet, max(start.body, word.start), word.end)))
         if start.repair:
             repairs.insert(0, start.repair)
         if word != whole:
             repairs.append(Repair.FOOTNOTE_MARK)
-        return Reading(start.prefix + body, _as_printed(word), [word], repairs, target=sheet.target(word))
+        words = [word] if first == whole else [first, word] if word.text else [first]
+        printed = _as_printed(Word(sheet, words[0].start, words[-1].end))
+        spaces = lead.count(" ") - lead.count(" \r")
+        return Reading(start.prefix + body, printed, words, repairs, target=sheet.target(words[0]), spaces=spaces)
 
     def _extend(self, reading: Reading) -> bool:
         last = reading.words[-1]
@@ -116,41 +125,39 @@ class Reader:
         return join.odds > 0
 
     def _weigh(self, reading: Reading, step: Step, odds: float) -> _Join | None:
-        first, last = reading.words[0], reading.words[-1]
-        word = step.word.sheet.without_marks(step.word, leading=False)
-        tail, repairs = mend_characters(word.sheet.spelling(word))
-        seam = Seam(reading.url, tail, step.gap, word.rest_of_line, first.sheet.text[first.start - 1 : first.start])
+        first, last, sheet = reading.words[0], reading.words[-1], step.word.sheet
+        if step.word.start in self._taken[sheet.number] or step.word.end - step.word.start > MAX_URL_LENGTH:
+            return None
+        word = sheet.without_marks(step.word, first, leading=False)
+        tail, repairs = mend_characters(sheet.spelling(word))
+        if reading.url.endswith("://"):
+            tail = tail.lstrip("/") or tail
+        opener = first.sheet.text[first.start - 1 : first.start]
+        seam = Seam(reading.url, tail, step.gap, word.rest_of_line, opener, reading.spaces)
+        if _may_have_underscore(seam) and (underscores := last.sheet.underscores(last, step)):
+            return _Join(SURE + odds, step, word, seam, underscores, [*repairs, Repair.UNDERSCORE], Layout())
         if not is_possible(seam):
             return None
-        if _may_have_underscore(seam) and (underscores := last.sheet.underscores(last, step)):
-            return _Join(SURE + odds, step, word, seam, underscores, [*repairs, Repair.UNDERSCORE])
         odds += wording_odds(seam, self._vocabulary) + _annotation_odds(reading.target, seam, word)
-        if odds > -_BEST_LAYOUT:
-            odds += layout_odds(last.sheet.layout(first, last, step), step.gap)
-        return _Join(odds, step, word, seam, 0, repairs)
+        if step.gap.is_break and -SURE < odds < STRONG and tail[-1].isalnum() and sheet.underscore_follows(word):
+            odds = STRONG  # whatever the word is alone, it is the start of a name
+        layout = last.sheet.layout(first, last, step) if odds > -_BEST_LAYOUT else Layout()
+        return _Join(odds + layout_odds(layout, step.gap), step, word, seam, 0, repairs, layout)
 
     def _append(self, reading: Reading, join: _Join) -> None:
-        within_line, drawn = join.step.gap in (Gap.NONE, Gap.SPACE), "_" * join.underscores
+        within_line, drawn = not join.step.gap.is_break, "_" * join.underscores
         reading.repairs += join.repairs
         if not (drawn and within_line):
             reading.repairs.append(_GAP_REPAIRS[join.step.gap])
         if join.word != join.step.word:
             reading.repairs.append(Repair.FOOTNOTE_MARK)
-        if not drawn and self._is_typesetters_hyphen(join.seam):
+        if not drawn and is_typesetters_hyphen(join.seam, join.layout, self._vocabulary):
             reading.url = reading.url[:-1]
             reading.repairs.append(Repair.HYPHEN)
         reading.url += drawn + join.seam.tail
         reading.printed += ((drawn or " ") if within_line else drawn + "\n") + _as_printed(join.word)
         reading.words.append(join.word)
-
-    def _is_typesetters_hyphen(self, seam: Seam) -> bool:
-        if seam.gap in (Gap.NONE, Gap.SPACE) or not seam.head.endswith("-"):
-            return False
-        head = seam.head[:-1]
-        start = authority(head)
-        if start.end() == len(head) and (head.endswith((".", "/")) or seam.tail.startswith((".", "/"))):
-            return True  # no label of a host begins or ends with a hyphen
-        return self._vocabulary.splits_a_word(head, seam.tail)
+        reading.spaces += join.step.gap.is_space and not drawn
 
     def _finish(self, reading: Reading, start: Start) -> bool:
         """Trim and normalise the URL; false if there is none."""
@@ -159,7 +166,7 @@ class Reader:
         url = self._vocabulary.guess_ligatures(url)
         if UNREADABLE not in reading.url[: len(reading.url) - len(reading.loose_end)]:
             reading.repairs = [repair for repair in reading.repairs if repair is not Repair.DAMAGED]
-        if not _is_url(url, start) or not (normal := normalise(url)):
+        if not is_url(url, start) or not (normal := normalise(url)):
             return False
         reading.url = normal
         return True
@@ -171,7 +178,7 @@ def _as_printed(word: Word) -> str:
 
 def _may_have_underscore(seam: Seam) -> bool:
     """Looking for one means a pass over all that the page draws, so not after a host or a sentence."""
-    return seam.head.count("/") > 2 and not seam.head.endswith((".", ",", ";"))
+    return seam.head.count("/") > 2 and not seam.head.endswith((".", ",", ";")) and "://" not in seam.tail
 
 
 def _annotation_odds(target: str | None, seam: Seam, word: Word) -> float:
@@ -188,18 +195,3 @@ def _annotation_odds(target: str | None, seam: Seam, word: Word) -> float:
     if wanted.startswith(head) and joined != head:
         return -SIGN
     return STRONG if word.sheet.target(word) == target else 0.0
-
-
-def _is_url(url: str, start: Start) -> bool:
-    if start.repair is Repair.IDENTIFIER:
-        return bool(_IDENTIFIER.fullmatch(url))
-    if start.bare:
-        return is_bare_url(url)
-    if "://" not in url:
-        return False
-    parts = authority(url)
-    if is_whole_host(parts["host"].rstrip(".")):
-        return True
-    # A name on a private network, unless it is the stump of a longer one.
-    has_more = bool(parts["port"]) or url.startswith("/", parts.end())
-    return has_more and start.repair is None and any(map(str.isalpha, parts["host"]))

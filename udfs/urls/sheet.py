@@ -39,9 +39,18 @@ class Word(NamedTuple):
 class Gap(Enum):
     NONE = auto()  # a space in the text that takes no room on the page
     SPACE = auto()
+    WIDE = auto()  # as between the cells of a table, though justification can stretch a space so far
     LINE = auto()
     COLUMN = auto()
     PAGE = auto()
+
+    @property
+    def is_space(self) -> bool:
+        return self in (Gap.SPACE, Gap.WIDE)
+
+    @property
+    def is_break(self) -> bool:
+        return self in (Gap.LINE, Gap.COLUMN, Gap.PAGE)
 
 
 class Step(NamedTuple):
@@ -62,6 +71,8 @@ class Layout(NamedTuple):
     new_block: bool = False  # its line is set off by extra space, or begins an entry of a list
     unspaced: bool = False  # lines here end in a space between words, and this one does not
     after_ligature: bool = False
+    untyped_space: bool = False  # in a typewriter font, a gap that is not as wide as a typed space
+    hyphenates: bool = False  # the typesetter splits words in this kind of text
 
 
 class Sheet(ABC):
@@ -82,18 +93,6 @@ class Sheet(ABC):
         assert blank
         return self.word_at(blank.end())
 
-    def without_marks(self, word: Word, leading: bool) -> Word:
-        """The word less a footnote mark glued to its end, and with `leading` to its start."""
-        start, end, beside = word.start, word.end, word.middle
-        while leading and start < beside and self.is_raised(start, beside):
-            start += 1
-        last = start + len(self.text[start:end].rstrip(".,;:)]")) - 1
-        if last > start and self.text[last].isalnum() and self.is_raised(last, start):
-            end = last
-            while self.is_raised(end - 1, start):
-                end -= 1
-        return Word(self, start, end)
-
     @abstractmethod
     def steps(self, word: Word) -> list[Step]:
         """The words that may come next, the likeliest first."""
@@ -105,13 +104,17 @@ class Sheet(ABC):
     def spelling(self, word: Word) -> str:
         return word.text
 
-    def is_raised(self, index: int, beside: int) -> bool:
-        """Whether a character stands as a superscript to another."""
-        return False
+    def without_marks(self, word: Word, first: Word, leading: bool) -> Word:
+        """A word of the URL that begins with `first`, less what is glued to its end, and with `leading` its start."""
+        return word
 
     def underscores(self, last: Word, step: Step) -> int:
         """How many underscores are drawn, rather than written, in the gap."""
         return 0
+
+    def underscore_follows(self, word: Word) -> bool:
+        """Whether one is drawn between the word and the next of its line."""
+        return False
 
     def target(self, word: Word) -> str | None:
         """Where a click on the word leads."""

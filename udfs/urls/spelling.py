@@ -5,6 +5,8 @@ from urllib.parse import unquote
 
 _LEAD = re.compile(r"(?:(?:https?|ftp):/*)*(?:www\.|dx\.(?=doi))?")
 _NOT_SKELETON = re.compile(r"%(?:25)*[0-9a-f]{2}|[^a-z0-9%]+|%")
+# The signs that print loses or gains: drawn underscores, accents, and hyphens at the ends of lines.
+_FRAIL_SIGNS = re.compile(r"[-_~ ]")
 
 
 def skeleton(url: str) -> str:
@@ -17,6 +19,10 @@ def without_lead(url: str) -> str:
     lead = _LEAD.match(url)
     assert lead
     return url[lead.end() :]
+
+
+def without_frail_signs(url: str) -> str:
+    return _FRAIL_SIGNS.sub("", url)
 
 
 def essence(url: str) -> str:

@@ -5,6 +5,7 @@ import re
 from gleanery.udfs.urls.link import Link
 from gleanery.udfs.urls.reader import Reader
 from gleanery.udfs.urls.sheet import Gap, Layout, Sheet, Step, Word
+from gleanery.udfs.urls.twins import settle_twins
 
 # Text is wrapped at 60 to 132 columns. A longer line was not wrapped at all.
 _WIDEST_WRAP = 200
@@ -19,7 +20,7 @@ def links_in_text(text: str, identifiers: bool = False) -> list[Link]:
     A URL may be wrapped over several lines, but never runs past a blank one.
     """
     sheet = _PlainText(_SOFT_HYPHEN.sub("", _OTHER_LINE_ENDS.sub("\n", text)))
-    return [reading.link() for reading in Reader(identifiers).read(sheet)]
+    return settle_twins([reading.link() for reading in Reader(identifiers).read(sheet)])
 
 
 class _PlainText(Sheet):

@@ -1,6 +1,9 @@
-"""Which strings are words, judged by the document's own prose, so that it works in any language."""
+"""Which strings are words: those of English, and those of the document's own prose, in any language."""
 
 import re
+from functools import cache
+
+from spellchecker import SpellChecker
 
 from gleanery.udfs.urls.characters import LIGATURES, UNREADABLE
 
@@ -14,21 +17,21 @@ FUNCTION_WORDS = frozenset(
         acesso acessado consultado consulté abgerufen zugriff und et y e""",
     )
 )
-# So common in URLs that they count as words even where the document never uses them.
+# Common in URLs, and too new or technical for the word list.
 _URL_WORDS = frozenset(
     re.findall(
         r"\w+",
-        """about archive article biology category content database dataset default department detail developer
-        document documentation download education english example files general github history index information
-        journal library manual medicine national office overview package paper people product profile program project
-        public publication reference release report research resource science search service software source
-        sourceforge standard statistics support system technology tutorial university version wikipedia""",
+        """bioconductor bioinformatics bitbucket creativecommons dataset datasets figshare github gitlab html metadata
+        pubmed sourceforge stackexchange stackoverflow wikipedia workflow youtube zenodo""",
     )
 )
+# The list holds nearly every string of up to three letters, so those count only where they are this frequent in it.
+_SHORT_WORD = 3
+_COMMON = 20_000
 # Endings that typesetters carry over to the next line, and that are not words themselves.
-_ENDING = re.compile(r"(?:[ts]ions?|ments?|ings?|i?ty|i?ties|ences?|ances?|tures?|tives?|tional|ical|ology|ogy|ware)")
+_ENDING = re.compile(r"(?:[ts]ions?|ments?|ings?|i?ty|i?ties|ences?|ances?|tures?|tives?|tional|ical|ology|ogy|ics)")
 # A shorter word can turn up by chance across the seam of two others.
-_TELLING_LENGTH = 7
+_TELLING_LENGTH = 6
 _LONGEST_WORD = 24
 
 
@@ -41,31 +44,38 @@ class Vocabulary:
         self._unread.append(text)
 
     def __contains__(self, word: str) -> bool:
-        # Most documents never ask. Splitting at spaces alone leaves out the ends of lines, where fragments stand.
+        word = word.lower()
+        return word in FUNCTION_WORDS or word in _URL_WORDS or _is_english(word) or self.is_used(word)
+
+    def is_used(self, word: str) -> bool:
+        """Whether the document's prose has it."""
+        # Many documents never ask. Splitting at spaces alone leaves out the ends of lines, where fragments stand.
         while self._unread:
             self._tokens.update(self._unread.pop().lower().replace(" \r", "\r").split(" "))
         word = word.lower()
-        if word in FUNCTION_WORDS or word.removesuffix("s") in _URL_WORDS or word in _URL_WORDS:
-            return True
         return not self._tokens.isdisjoint((word, f"{word},", f"{word}.", f"{word}s"))
 
     def splits_a_word(self, before: str, after: str) -> bool:
-        """Whether a break between these two strings falls inside a word."""
-        left = re.split(r"[\W\d_]", before[-_LONGEST_WORD:])[-1]
-        right = re.split(r"[\W\d_]|(?<=[a-z])(?=[A-Z])", after[:_LONGEST_WORD])[0]
-        if not left or not right or (right[0].isupper() and not left.isupper()):
+        """Whether a break between these two strings falls inside a word, and leaves a piece that is none."""
+        left, right = _pieces(before, after)
+        if not left or not right:
             return False
         if left + right in self:
-            return (left + right).removesuffix("s") in _URL_WORDS or not (left in self and right in self)
+            return (left + right).lower() in _URL_WORDS or not (left in self and right in self)
         if _ENDING.fullmatch(right):
             return True
-        if left in self or right in self:
+        if right in self or (left in self and len(left) > _SHORT_WORD):
             return False
-        return any(
-            left[-i:] + right[:j] in self
+        return any(  # within words run together
+            _is_english((left[-i:] + right[:j]).lower())
             for i in range(2, len(left) + 1)
             for j in range(max(2, _TELLING_LENGTH - i), len(right) + 1)
         )
+
+    def splits_a_compound(self, before: str, after: str) -> bool:
+        """Whether the letters on both sides make a word, as `data` and `base` do."""
+        left, right = _pieces(before, after)
+        return len(left) > 1 and len(right) > 1 and left + right in self
 
     def guess_ligatures(self, url: str) -> str:
         """Fill an unreadable glyph with the ligature that makes a word, where one does."""
@@ -75,3 +85,20 @@ class Vocabulary:
             return next((word for word in words if word in self), match[0])
 
         return re.sub(rf"[a-zA-Z{UNREADABLE}]+", guess, url) if UNREADABLE in url else url
+
+
+def _pieces(before: str, after: str) -> tuple[str, str]:
+    """The letters on each side of a break that could be of one word."""
+    left, right = (
+        re.split(r"[\W\d_]|(?<=[a-z])(?=[A-Z])", each) for each in (before[-_LONGEST_WORD:], after[:_LONGEST_WORD])
+    )
+    return left[-1], "" if right[0][:1].isupper() and not left[-1].isupper() else right[0]
+
+
+def _is_english(word: str) -> bool:
+    return _frequencies().get(word, 0) > (_COMMON if len(word) <= _SHORT_WORD else 0)
+
+
+@cache
+def _frequencies() -> dict[str, int]:
+    return SpellChecker(language="en").word_frequency.dictionary

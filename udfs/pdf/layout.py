@@ -1,0 +1,96 @@
+"""What fonts, colours, margins and spacing say about a step from one word to the next."""
+
+import re
+from typing import TYPE_CHECKING
+
+from gleanery.udfs.pdf.lines import EXTRA_LEADING, Line, same_size
+from gleanery.udfs.pdf.page import Page
+from gleanery.udfs.urls.sheet import Gap, Layout, Word
+
+if TYPE_CHECKING:
+    from gleanery.udfs.pdf.sheets import PdfSheet
+
+# In font sizes.
+_LEAST_INDENT = 0.5
+# A full stop is wider than this share of its font's size only in a typewriter font.
+_WIDE_STOP = 0.45
+# A typed space in such a font is as wide as a letter, to within this share.
+_SPACE_TOLERANCE = 0.12
+# Prose within so many characters shows the ordinary style.
+_PROSE_REACH = 300
+_PROSE_SAMPLE = 5
+
+_PROSE_WORD = re.compile(r"(?<=\s)[A-Za-z][a-z]+[,.:]?(?= [^/.-])")
+
+
+def layout_of(sheet: "PdfSheet", last: Word, other: "PdfSheet", word: Word, gap: Gap, is_first: bool) -> Layout:
+    """For a step from the `last` word of a URL, which may also be its first, to a word on this sheet or another."""
+    end, start = _last_letter(last), _first_letter(word)
+    before, after = sheet.page.style(end), other.page.style(start)
+    pitch = _typewriter_pitch(sheet.page, end)
+    layout = Layout(
+        keeps_url_style=before == after and _is_set_off(sheet.page, end, pitch > 0),
+        changes_font=before.font != after.font,
+        changes_colour=before.colour != after.colour,
+        changes_size=not same_size(sheet.page.glyph(end), other.page.glyph(start)),
+    )
+    if not gap.is_break:
+        width = sheet.page.gap(last.end - 1, word.start) or 0.0
+        untyped = layout.keeps_url_style and pitch > 0 and abs(width - pitch) > _SPACE_TOLERANCE * pitch
+        return layout._replace(after_ligature=_ends_in_ligature(sheet.page, last), untyped_space=untyped)
+    line = sheet.lines.at(last.end - 1)
+    width = other.page.glyph(word.end - 1).right - other.page.glyph(word.start).left
+    room_left = sheet.room_after(line) > width + line.main.size
+    return layout._replace(
+        room_left=room_left,
+        new_block=gap is Gap.LINE and _begins_block(sheet, line, word, is_first),
+        unspaced=not room_left and sheet.text.startswith("\r", last.end) and sheet.lines.end_in_spaces,
+        hyphenates=not pitch and sheet.lines.are_hyphenated,
+    )
+
+
+def _begins_block(sheet: "PdfSheet", line: Line, word: Word, url_begins_here: bool) -> bool:
+    below = sheet.lines.at(word.start)
+    above, further = sheet.lines.before(line), sheet.lines.after(below)
+    leadings = [lower.drop_from(upper) for upper, lower in ((above, line), (below, further)) if upper and lower]
+    if leadings and below.drop_from(line) > EXTRA_LEADING * leadings[0]:
+        return True
+    # A line further left follows the indented first line of a paragraph, or else begins an entry of a list.
+    indent = _LEAST_INDENT * line.main.size
+    is_first_line = not above or (url_begins_here and (line.left - above.left > indent or line.first is not line.main))
+    return sheet.page.glyph(word.start).left < line.left - indent and not is_first_line
+
+
+def _is_set_off(page: Page, index: int, is_typewriter: bool) -> bool:
+    """Whether a character differs in font or colour from the prose around it."""
+    words = [word.start() for word in _PROSE_WORD.finditer(page.text, max(index - _PROSE_REACH, 0), index)]
+    sample = words[:: -max(len(words) // _PROSE_SAMPLE, 1)]
+    style, glyph = page.style(index), page.glyph(index)
+    if any(page.style(other) == style for other in sample):
+        return False
+    # Smaller sizes may have fonts of their own, so prose of another size shows nothing.
+    return is_typewriter or sum(same_size(page.glyph(other), glyph) for other in sample) > 1
+
+
+def _typewriter_pitch(page: Page, index: int) -> float:
+    """The width in font sizes of every glyph in the font of this character, or 0 if they differ."""
+    start = max(index - _PROSE_REACH, 0)
+    stop = max(page.text.rfind(sign, start, index + 2) for sign in ".:")
+    if stop < 0 or page.style(stop).font != page.style(index).font:
+        return 0.0
+    glyph = page.glyph(stop)
+    width = (glyph.right - glyph.left) / glyph.size
+    return width if width > _WIDE_STOP else 0.0
+
+
+def _ends_in_ligature(page: Page, word: Word) -> bool:
+    """PDFium spells a ligature out, giving each letter the whole glyph's place."""
+    return word.text.endswith(("fi", "fl", "ff")) and page.box(word.end - 1) == page.box(word.end - 2)
+
+
+def _first_letter(word: Word) -> int:
+    return word.start + next((n for n, character in enumerate(word.text) if character.isalnum()), 0)
+
+
+def _last_letter(word: Word) -> int:
+    return word.end - 1 - next((n for n, character in enumerate(reversed(word.text)) if character.isalnum()), 0)
