@@ -15,7 +15,7 @@ from gleanery.udfs.sources.source import Cut, Damage, Memory, Source, Window, ch
 HEAD_SIZES = (4096, 256 * 1024)
 
 _STATUS = re.compile(rb"\s*HTTP/[\d.]+ +(\d{3})[^\n]*\n")
-_BLANK_LINE = re.compile(rb"(?:\A|\n)\r?\n")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
 _FOLD = re.compile(r"\n[ \t]+")
 _CHUNK = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,15})[ \t]*(?:;[^\n]{0,1000})?\r?\n")
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w:.-]+)", re.IGNORECASE)
@@ -56,12 +56,12 @@ class Body(NamedTuple):
 
 
 def read_head(source: Source, offset: int) -> tuple[dict[str, str], int]:
-    """The header fields that start at the offset, and where the body starts. WARC writes them as HTTP does."""
+    """The header fields on the lines from the offset, and where the body starts. WARC writes them as HTTP does."""
     for size in HEAD_SIZES:
-        data = source.read(offset, size)
+        data = b"\n" + source.read(offset, size)
         if blank := _BLANK_LINE.search(data):
-            return _fields(data[: blank.start()].decode(errors="backslashreplace")), offset + blank.end()
-        if len(data) < size:
+            return _fields(data[1 : blank.start()].decode(errors="backslashreplace")), offset + blank.end() - 1
+        if len(data) <= size:
             raise Cut
     raise Damage("a header is far too long")
 

@@ -3,12 +3,12 @@
 import bz2
 import lzma
 import sys
-import zlib
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 import brotli
+from zlib_ng import zlib_ng as zlib  # inflates pages over twice as fast as the standard one
 
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.limits import MEGABYTE, Limits
@@ -82,7 +82,16 @@ CODECS: dict[Packing | None, Codec] = {
     Packing.XZ: partial(lzma.LZMADecompressor, memlimit=XZ_MEMORY),
     Packing.ZSTD: zstd.ZstdDecompressor,
 }
-_DECODING_ERRORS = (zlib.error, OSError, EOFError, lzma.LZMAError, zstd.ZstdError, brotli.error)
+# zlib-ng's type hints do not say that its error is an exception.
+_DECODING_ERRORS: tuple[Any, ...] = (zlib.error, OSError, EOFError, lzma.LZMAError, zstd.ZstdError, brotli.error)
+
+
+def peek(packed: Source, codec: Codec, start: int, count: int) -> bytes:
+    """The first bytes of a stream, with no more inflated than these. None are given if it is damaged there."""
+    try:
+        return codec().decompress(packed.read(start, PACKED_STEP), count)
+    except (ItemError, *_DECODING_ERRORS):
+        return b""
 
 
 class Inflated:

@@ -16,8 +16,8 @@ BLOCK = 512
 # Long names and extended attributes come in headers of some kilobytes.
 MOST_HEADER_BYTES = MEGABYTE
 
-_MAGIC = re.compile(rb"ustar[\x00 ]")
-_MAGIC_OFFSET = 257
+_CHECKSUM_TO_MAGIC = re.compile(rb"[ 0-7]{6}(?=[ 0-7\x00]{2}.{101}ustar[\x00 ])", re.DOTALL)
+_CHECKSUM_OFFSET = 148
 _FILLED = re.compile(rb"[^\x00]+")
 
 
@@ -70,8 +70,8 @@ def _content(source: Source, header: tarfile.TarInfo) -> Source | ItemError:
 
 def _next_header(source: Source, start: int) -> int | None:
     with suppress(ItemError):
-        for magic in find(source, _MAGIC, start + _MAGIC_OFFSET):
+        for checksum in find(source, _CHECKSUM_TO_MAGIC, start + _CHECKSUM_OFFSET):
             with suppress(Damage):
-                _header(source, magic - _MAGIC_OFFSET)
-                return magic - _MAGIC_OFFSET
+                _header(source, checksum - _CHECKSUM_OFFSET)
+                return checksum - _CHECKSUM_OFFSET
     return None

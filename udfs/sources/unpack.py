@@ -15,11 +15,21 @@ from gleanery.udfs.sources.labels import WARC_NAME, Claim, claim_of_name, is_lit
 from gleanery.udfs.sources.packages import as_papers, is_reference_list, may_be_package
 from gleanery.udfs.sources.pieces import Piece, Reading, Refusal, Skip, refusal
 from gleanery.udfs.sources.sniff import HEAD_BYTES, Packing, format_of, is_legible, packing_of
-from gleanery.udfs.sources.source import Cut, Source, read_whole
+from gleanery.udfs.sources.source import Cut, Damage, Source, read_whole
 from gleanery.udfs.sources.span import Member, Placed, Span
 from gleanery.udfs.sources.tar import tar_members
 from gleanery.udfs.sources.warc import Warc, starts_record
 from gleanery.udfs.sources.zip import chained_members, listed_members
+
+# Zips of zips of bombs hold millions, in some kilobytes.
+MOST_BOMBS = 100
+# Each costs a search for the next sound header. A crashed crawler leaves one or two.
+MOST_BREACHES = 1000
+
+_BOMBS = ItemError(
+    "too_compressed", f"{MOST_BOMBS} of its files exceed --max-expansion or --max-nesting; the rest was not read."
+)
+_BREACHES = Damage(f"after {MOST_BREACHES:,} places of damage, the rest was not read")
 
 # Office files, e-books and Java archives are zips too, told by their first member.
 _OFFICE = re.compile(
@@ -45,7 +55,8 @@ class File:
                 raise Skip("other_file", "It is neither a web page nor a paper.")
             head = source.read(0, HEAD_BYTES)
             if packing := _packing(head, self.name):
-                yield from self._unpacked(source, packing, span)
+                contents = self._unpacked(source, packing, span)
+                yield from self._until_hopeless(contents, is_nested=self.is_member and span is None)
             elif span is None or span.holds(0):
                 yield Placed(0, self._item(source, head))
         except ItemError as error:
@@ -76,6 +87,19 @@ class File:
         if span and not span.holds(0):
             return iter(())
         return _from(0, inner.contents(Inflated(source, CODECS[packing], limits), None))
+
+    def _until_hopeless(self, contents: Iterator[Placed], is_nested: bool) -> Iterator[Placed]:
+        """An archive's contents, until it has shown itself to be made of damage or of bombs."""
+        breaches = bombs = 0
+        for placed in contents:
+            yield placed
+            if isinstance(placed.found, Item):
+                continue
+            breaches += placed.found.id == self.name and placed.found.kind in (Damage.KIND, Cut.KIND)
+            bombs += is_nested and placed.found.kind in ("too_compressed", "too_deep")
+            if breaches == MOST_BREACHES or bombs == MOST_BOMBS:
+                yield placed._replace(found=self._damage(_BOMBS if bombs == MOST_BOMBS else _BREACHES))
+                return
 
     def _misplaced_corpus(self) -> ItemError:
         if self.in_package:

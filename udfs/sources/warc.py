@@ -1,6 +1,7 @@
 """The records of a WARC or ARC file, plain or gzipped.
 
-The libraries for these formats stop at the first damage and cannot start in the middle of a file. This does both.
+warcio and FastWARC stop at the first damage, give a cut record as if it were whole, and cannot find the first record
+in a byte range, which is what lets many cores share one file. So the framing is read here.
 """
 
 import re
@@ -13,7 +14,7 @@ from gleanery.udfs.faults import ItemError
 from gleanery.udfs.item import Item
 from gleanery.udfs.limits import Limits
 from gleanery.udfs.sources.http import read_head
-from gleanery.udfs.sources.inflate import CODECS, Inflated
+from gleanery.udfs.sources.inflate import CODECS, Inflated, peek
 from gleanery.udfs.sources.pieces import Refusal
 from gleanery.udfs.sources.sniff import Packing
 from gleanery.udfs.sources.source import Cut, Damage, Source, Window, find
@@ -108,25 +109,20 @@ class Warc:
 
     def _inflated(self, source: Source, start: int) -> Inflated:
         def joins(offset: int) -> bool:
-            return bool(head := self._head(source, offset)) and not _START.match(head)
+            return bool(head := _head(source, offset)) and not _START.match(head)
 
         return Inflated(source, CODECS[Packing.GZIP], self.limits, start, joins)
 
-    def _head(self, source: Source, offset: int) -> bytes:
-        with suppress(ItemError):
-            return Inflated(source, CODECS[Packing.GZIP], self.limits, offset, lambda _: False).read(0, START_BYTES)
-        return b""
-
     def _next_run(self, source: Source, start: int) -> int | None:
         with suppress(ItemError):
-            return next((each for each in find(source, _GZIP, start) if _START.match(self._head(source, each))), None)
+            return next((each for each in find(source, _GZIP, start) if _START.match(_head(source, each))), None)
         return None
 
     def _is_proven(self, source: Source, start: int) -> bool:
         """Whether a record surely starts here. Where a piece cannot be sure, the piece before it reads on."""
         offset = start
         while offset - start < PROOF_BYTES:
-            if not _START.match(self._head(source, offset)):
+            if not _START.match(_head(source, offset)):
                 return False
             run = self._inflated(source, offset)
             try:
@@ -139,6 +135,10 @@ class Warc:
 
 def starts_record(head: bytes) -> bool:
     return _START.match(head) is not None
+
+
+def _head(source: Source, offset: int) -> bytes:
+    return peek(source, CODECS[Packing.GZIP], offset, START_BYTES)
 
 
 def _record(source: Source, offset: int) -> Record:

@@ -7,7 +7,6 @@ archive, and it inflates a bzip2 member with no bound. So the members' own heade
 import re
 import struct
 import zipfile
-import zlib
 from bisect import bisect_left
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
@@ -18,10 +17,11 @@ from threading import Lock
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
+from zlib_ng.zlib_ng import crc32
 
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.limits import Limits
-from gleanery.udfs.sources.inflate import CODECS, DEFLATE, Inflated
+from gleanery.udfs.sources.inflate import CODECS, DEFLATE, PACKED_STEP, Inflated
 from gleanery.udfs.sources.labels import WARC_NAME
 from gleanery.udfs.sources.sniff import Packing
 from gleanery.udfs.sources.source import AsFile, Cut, Damage, Source, Window, find, version_of
@@ -35,6 +35,8 @@ _DESCRIPTOR = re.compile(rb"PK\x07\x08")
 _ENCRYPTED, _SIZE_FOLLOWS = 0x1, 0x8
 _SIZE_IN_EXTRA, _ZIP64_EXTRA = 0xFFFFFFFF, 1
 _STORED = 0
+# How far a cut stream can run on into the next member: a stored block, and a step of reading.
+_MOST_OVERRUN = 65_535 + PACKED_STEP
 _CODECS = {8: DEFLATE, 12: CODECS[Packing.BZIP2], 93: CODECS[Packing.ZSTD], 95: CODECS[Packing.XZ]}
 
 
@@ -69,7 +71,7 @@ class _Checked:
 
     def read(self, offset: int, count: int) -> bytes:
         data = self.content.read(offset, count)
-        if offset == 0 and len(data) < count and self._checksum not in (None, zlib.crc32(data)):
+        if offset == 0 and len(data) < count and self._checksum not in (None, crc32(data)):
             self.content.read(len(data), 1)  # a stream that stopped early knows why
             raise Damage("its checksum is wrong")
         return data
@@ -160,9 +162,11 @@ def _step(source: Source, limits: Limits, directory_lost: bool, offset: int) -> 
 def _following(source: Source, header: _Header, content: _Checked | ItemError) -> int | None:
     end = header.data + (header.size or 0)
     if header.size is None and isinstance(content, _Checked) and isinstance(content.content, Inflated):
-        with suppress(ItemError):
+        try:
             content.content.drain()
             end = content.content.packed_end
+        except ItemError:
+            end = max(end, content.content.packed_end - _MOST_OVERRUN)
     return end if _ANY_HEADER.match(source.read(end, 4)) else _next_header(source, end)
 
 

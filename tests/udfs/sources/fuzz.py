@@ -47,7 +47,7 @@ def seeds():
         *(make.record("http://shop.example/a", block) for block in blocks),
         *(make.tar(paper), make.zipped(paper, 0), *paper.values()),
     ]
-    return [b"\0\x80" + content for content in files]
+    return [bytes([choice, 128]) + content for content in files for choice in (0, 6 | 1 << 4, 1 | 1 << 3 | 2 << 4)]
 
 
 if __name__ == "__main__":

@@ -44,6 +44,9 @@ def read(name, content, cuts=(), loose=False, **options):
         assert all(first.position < second.position for first, second in pairwise(entries))
         _check_pieces(whole, reading, entries, cuts or [whole.size // 3, whole.size // 2])
         _check_revisits(whole, reading, entries)
+    for entry in entries:
+        (entry.found.group + entry.found.id).encode()  # Parquet holds no lone surrogates
+        assert entry.found.group and entry.found.id
     refusals = [entry.found for entry in entries if isinstance(entry.found, Refusal)]
     assert not [each for each in refusals if each.kind in ("reader_failed", "unreadable")]
     return Found([entry.found for entry in entries if isinstance(entry.found, Item)], refusals)

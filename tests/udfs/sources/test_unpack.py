@@ -15,6 +15,7 @@ from gleanery.udfs.limits import MEGABYTE, Limits
 from gleanery.udfs.sources.inflate import zstd
 from gleanery.udfs.sources.pieces import Reading
 from gleanery.udfs.sources.scan import scan
+from gleanery.udfs.sources.unpack import MOST_BOMBS
 from tests.udfs.sources.archives import PNG, by_record, gz, http, page, parquet, pdf, record, tar, zipped
 from tests.udfs.sources.reading import piece_of, read
 
@@ -140,6 +141,15 @@ def test_a_bomb_in_a_tar_gz_does_not_cost_the_members_after_it():
 def test_a_bomb_cannot_spread_its_growth_over_layers():
     twice = gz(gz(pdf("a") + bytes(30 * MEGABYTE), level=1))
     assert read("a.pdf", twice, limits=Limits(expansion=300)).failed == [("a", "too_compressed")]
+
+
+def test_zips_of_zips_of_bombs_are_given_up_early():
+    content = zipped({"a.pdf": pdf("a") + bytes(12 * MEGABYTE)})
+    for _ in range(3):
+        content = zipped({f"{number}.zip": content for number in range(12)})
+    found = read("all.zip", zipped({"bombs.zip": content, **THREE}), kind=Kind.DOCUMENTS)
+    assert list(found.contents) == ["a", "b", "c"]
+    assert [kind for _, kind in found.failed] == ["too_compressed"] * (MOST_BOMBS + 1)
 
 
 def test_members_that_share_their_data_are_read_once():

@@ -8,6 +8,7 @@ from gleanery.udfs.item import Format, Kind
 from gleanery.udfs.limits import Limits
 from gleanery.udfs.sources.pieces import Reading
 from gleanery.udfs.sources.scan import scan
+from gleanery.udfs.sources.unpack import MOST_BREACHES
 from tests.udfs.sources.archives import ARC_HEAD, PNG, arc_record, by_record, chunked, gz, http, page, pdf, record, wacz
 from tests.udfs.sources.reading import piece_of, read
 
@@ -126,6 +127,12 @@ def test_reading_goes_on_after_a_half_written_gzip_member(damaged):
     found = read("a.warc.gz", b"".join(members))
     assert numbers(found) == [number for number in range(3) if number != damaged]
     assert len(found.failed) == 1
+
+
+def test_an_archive_of_nothing_but_damage_is_given_up():
+    found = read("a.warc", crawl(1)[0] + b"WARC/1.0\nWARC-Type: response\n\n" * 3 * MOST_BREACHES)
+    assert (numbers(found), len(found.failed)) == ([0], MOST_BREACHES + 1)
+    assert "the rest was not read" in found.refusals[-1].message
 
 
 def test_gzip_members_need_not_end_where_records_do():
