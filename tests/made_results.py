@@ -4,12 +4,12 @@ from gleanery.run import Cluster, running
 from gleanery.schemas.audit import DEAD_LINKS, ROT, SAVE_NOW
 from gleanery.schemas.corpus import ERRORS
 from gleanery.schemas.dictionaries import DICTIONARIES
-from gleanery.schemas.links import BREAKDOWNS, LINKS, STATS
+from gleanery.schemas.links import BREAKDOWNS, LINKS, PAPERS, STATS
 from gleanery.schemas.records import RECORDS, WRAPPERS
 from gleanery.schemas.table import COUNT
 
 TABLES = {each.name: each for each in (DEAD_LINKS, ROT, SAVE_NOW, ERRORS, DICTIONARIES, BREAKDOWNS, LINKS, STATS)}
-TABLES |= {each.name: each for each in (RECORDS, WRAPPERS)}
+TABLES |= {each.name: each for each in (PAPERS, RECORDS, WRAPPERS)}
 
 
 def made(folder, job, details=None, **tables):

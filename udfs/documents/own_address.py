@@ -1,18 +1,19 @@
 """Which of a paper's links lead to the paper itself."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
 from gleanery.udfs.documents.details import doi_in
-from gleanery.udfs.documents.url_parts import loose_key
+from gleanery.udfs.documents.url_parts import host_and_path, loose_key
 
 # An id as repositories give them, such as `2301.00001` or `PMC123456`. Names and years turn up in others' URLs too.
 _ACCESSION = re.compile(r"(?=(?:\D*\d){6})(?!(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d\Z)[\w.-]+")
 _VERSION = re.compile(r"(?<=\d)v\d+\Z")
 # What publishers put after a DOI for the same paper's other views and parts.
 _VIEW = r"(?:v\d+)?(?:\Z|[/?&#]|\.(?:pdf|full|abstract|[gts]\d{3})\b)"
+_AFTER_DOI = re.compile(r"(?:/(?:full|abstract|pdf|epdf))?(?:[?&#].*)?\Z")
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,16 @@ class OwnAddress:
         return any(name.search(unquote(url)) for name in self.names) or loose_key(url) in self.url_keys
 
 
-def masthead_doi(first_page_articles: Iterable[str], pages: int | None) -> str | None:
-    """The paper's DOI, if its first page links to just one article's. On a single page, that may be a reference."""
-    dois = {doi_in(re.split("[?&#]", url[url.find("10.") :])[0]) for url in first_page_articles} - {None}
-    return dois.pop() if len(dois) == 1 and (pages or 0) > 1 else None
+def masthead_doi(first_page_articles: Sequence[str], pages: int | None) -> str | None:
+    """The paper's DOI, from its Crossmark button or else the one article to which its first page links.
+
+    On a single page, that one may be a reference.
+    """
+    buttons = [url for url in first_page_articles if host_and_path(url).host.startswith("crossmark.")]
+    dois = {doi for url in buttons or first_page_articles if (doi := _doi_of(url))}
+    return dois.pop() if len(dois) == 1 and (buttons or (pages or 0) > 1) else None
+
+
+def _doi_of(url: str) -> str | None:
+    doi = doi_in(url)
+    return doi and _AFTER_DOI.sub("", doi)

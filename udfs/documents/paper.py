@@ -35,7 +35,7 @@ def linked_paper(files: Sequence[File], categories: Categories) -> dict[str, Any
     details = reduce(Details.otherwise, _known_details(files))
     found = list(_union(files))
 
-    front = (link["url"] for link in found if link["page"] == 1 and not categories.of(link["url"]).web_reference)
+    front = [link["url"] for link in found if link["page"] == 1 and not categories.of(link["url"]).web_reference]
     doi = details.doi or masthead_doi(front, first["pages"])
     own = OwnAddress.of(first["id"], doi, (file["url"] for file in files if file["url"]))
     rows = [{**key, **link, **_labels(link["url"], own, categories)} for link in found]

@@ -26,3 +26,9 @@ def test_the_one_doi_of_a_first_page_is_the_papers_own():
     assert masthead_doi(own, pages=9) == "10.1000/a"
     assert masthead_doi(own, pages=1) is None
     assert masthead_doi([*own, "https://doi.org/10.1000/b"], pages=9) is None
+    assert masthead_doi([*own, "https://example.org/articles/10.1000/a/full"], pages=9) == "10.1000/a"
+
+
+def test_a_crossmark_button_settles_it():
+    links = ["https://doi.org/10.1000/b", "http://crossmark.example.org/dialog/?doi=10.1000%2Fa&domain=pdf"]
+    assert masthead_doi(links, pages=1) == "10.1000/a"
