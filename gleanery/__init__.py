@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gleanery.jobs.dictionaries import gather_dictionaries
     from gleanery.jobs.links import extract_links
     from gleanery.jobs.nodes import extract_nodes
     from gleanery.jobs.records import apply_wrappers, extract_records
@@ -22,6 +23,7 @@ __all__ = [
     "extract_links",
     "extract_nodes",
     "extract_records",
+    "gather_dictionaries",
     "page_reader",
 ]
 
@@ -34,6 +36,7 @@ _HOMES = {
     "extract_links": "jobs.links",
     "extract_nodes": "jobs.nodes",
     "extract_records": "jobs.records",
+    "gather_dictionaries": "jobs.dictionaries",
     "page_reader": "one_page",
 }
 

@@ -1,6 +1,7 @@
 """The command line: which commands there are, and how their faults become one sentence and an exit status."""
 
 import inspect
+import io
 import os
 import signal
 import sys
@@ -24,6 +25,8 @@ FAILED, WRONG_USAGE = 1, 2
 def main(command: str | None = None) -> NoReturn:
     """Run the command line. A job's script names its command, as spark-submit gives it only the options."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that the lock is given up
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a scheduler's locale may be plain ASCII
     sys.exit(execute([*([command] if command else []), *sys.argv[1:]]))
 
 

@@ -19,6 +19,16 @@ def spark():
 
 
 @pytest.fixture(scope="session")
+def demo(spark, tmp_path_factory):
+    """The folder of one run of `gleanery demo`. Copy it before you change it."""
+    from gleanery.cli import execute
+
+    folder = tmp_path_factory.mktemp("demo")
+    assert execute(["demo", "--out", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="session")
 def reference_data():
     if not (folder := os.environ.get("GLEANERY_REFERENCE_DATA")):
         pytest.skip("GLEANERY_REFERENCE_DATA is not set")
