@@ -11,6 +11,8 @@ _TILDE = r"\\textasciitilde\b(?:\{\}|[ ]*)|\\~(?:\{[ ]?\}|(?<=/\\~))|\$\\sim\$|\
 _UNDERSCORE = r"\\textunderscore\b(?:\{\}|[ ]*)"
 _BREAK_HINT = r"\\-|\\/|\\(?:allowbreak|linebreak|break|relax|protect)\b(?:\[\d\]|\{\})?\s*"
 _STYLE = r"\\(?:text(?:tt|it|bf|sf|rm|sl|sc|normal)|emph|mbox|underline|tt|it|bf|em|sf|rm|small|footnotesize)\b[ ]*"
+# Their arguments are names of files and labels, which are not printed and may look like addresses.
+_NAMING = r"includegraphics\*?|input|include|usepackage|bibliography|label|(?:eq|page|auto|c)?ref"
 _VERBATIM = r"verbatim\*?|lstlisting|minted|Verbatim"
 
 _TOKEN = re.compile(
@@ -25,12 +27,13 @@ _TOKEN = re.compile(
     | \\url(?P<bar>[|!+])(?P<barred>\S{{0,{MAX_URL_LENGTH}}}?)(?P=bar)
     | \\href\s*(?:\[[^][]*\])?\{{(?P<href>{_ARGUMENT})\}}\s*\{{
     | \\doi\s*\{{(?P<doi>{_ARGUMENT})\}}
-    | (?P<bare>(?:https?://|ftp://|www\.)(?:[^\s\\{{}}$%~&]|(?<=/)~|%(?=[0-9A-Fa-f]{{2}})|&(?=\w+=))*+)
+    | (?P<name>\\(?:{_NAMING})(?:\[[^][]{{0,200}}\])?\{{[^{{}}]{{0,500}}\}})
+    | (?P<bare>(?:https?://|ftp://|www\.)(?:[^\s\\{{}}$%~&-]|-(?!--)|(?<=/)~|%(?=[0-9A-Fa-f]{{2}})|&(?=\w+=))*+)
     | (?P<tilde>{_TILDE}) | (?P<underscore>{_UNDERSCORE})
     | \\(?P<escaped>[_%\#&$])
     | (?P<nothing>{_BREAK_HINT}|{_STYLE})
     | (?P<paragraph>\n\s*\n|\\(?:par|item|bibitem)\b)
-    | (?P<space>\\[a-zA-Z]+\*?|\\.|[~$&\n])
+    | (?P<space>\\[a-zA-Z]+\*?|\\.|[~$&\n]|---)
     | (?P<open>\{{) | (?P<close>\}}(?:\{{)?)
     """,
     re.VERBOSE | re.DOTALL,

@@ -1,8 +1,10 @@
 """The links of marked-up text, in which a URL is printed, is the target of some words, or both."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from gleanery.udfs.documents.details import Details
 from gleanery.udfs.urls.link import Link, Source, distinct
@@ -15,6 +17,8 @@ CONTEXT_CHARACTERS = 200
 LABEL_CHARACTERS = 2_000
 
 _SCHEMES = ("http://", "https://", "ftp://")
+# Tools that mark up a manuscript put a scheme before whatever they take for an address.
+_ADDED_SCHEME = re.compile(r"\Ahttps?://(?=(?:https?|ftp)://)", re.IGNORECASE)
 
 
 class Target(NamedTuple):
@@ -50,7 +54,8 @@ def _links(passage: Passage, identifiers: bool) -> Iterator[Link]:
             continue
         label = " ".join(passage.text[target.start : min(target.end, target.start + LABEL_CHARACTERS)].split())
         printed = _spells(label, url)
-        yield Link(url, label, None, Source.BOTH if printed else Source.ANNOTATION, sentence=_sentence(passage, target))
+        url, source = (_without_punctuation(url), Source.BOTH) if printed else (url, Source.ANNOTATION)
+        yield Link(url, label, None, source, sentence=_sentence(passage, target))
         if printed and target.start >= position:
             unclaimed.append(passage.text[position : target.start])
             position = target.end
@@ -61,10 +66,16 @@ def _links(passage: Passage, identifiers: bool) -> Iterator[Link]:
 
 def _absolute(address: str) -> str | None:
     """A relative target leads to a figure or a neighbouring page, and is no reference."""
-    address = "".join(address.strip().splitlines())
+    address = _ADDED_SCHEME.sub("", "".join(address.strip().splitlines()))
     if address.startswith("//"):
         return normalise(f"https:{address}")
     return normalise(address) if address.lower().startswith((*_SCHEMES, "www.")) else None
+
+
+def _without_punctuation(url: str) -> str:
+    """The same tools take in the marks that follow a printed URL."""
+    url = url.rstrip(".,;")
+    return url[:-1] if url.endswith(")") and "(" not in url else url
 
 
 def _spells(label: str, url: str) -> bool:
@@ -75,7 +86,7 @@ def _spells(label: str, url: str) -> bool:
 
 
 def _bare(text: str) -> str:
-    return "".join(text.lower().split()).split("://", 1)[-1].removeprefix("www.")
+    return "".join(unquote(text).lower().split()).split("://", 1)[-1].removeprefix("www.")
 
 
 def _sentence(passage: Passage, target: Target) -> str:

@@ -12,6 +12,7 @@ from gleanery.udfs.documents.passages import Marked
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.html.decode import decode
 from gleanery.udfs.html.tree import Element
+from gleanery.udfs.urls.text import links_in_text
 
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _IDENTIFIER_PREFIXES = {"doi": "doi:", "arxiv": "arXiv:"}
@@ -46,10 +47,15 @@ def _parse(content: bytes, charset: str | None) -> Element:
 
 
 def _jats_target(element: Element) -> str | None:
-    if address := element.get(_XLINK_HREF):
+    address = element.get(_XLINK_HREF)
+    if local_name(element) not in ("ext-link", "uri", "license_ref"):
         return address
-    is_address = local_name(element) in ("ext-link", "uri", "license_ref") and not len(element)
-    return element.text if is_address and len((element.text or "").split()) == 1 else None
+    if not address and not len(element) and len((element.text or "").split()) == 1:
+        address = element.text
+    if not address or "://" in address:
+        return address
+    # These elements lead out of the paper, so a host with no scheme is no relative path. But they hold accessions too.
+    return next((link.url for link in links_in_text(address)), None)
 
 
 def _tei_target(element: Element) -> str | None:
@@ -62,7 +68,10 @@ def _identifier_prefix(element: Element) -> str:
     """Markup says by an attribute what print says by `doi:`."""
     kind = element.get("pub-id-type") or element.get("ext-link-type") or element.get("type") or ""
     prefix = _IDENTIFIER_PREFIXES.get(kind.lower(), "")
-    return "" if (element.text or "").strip().lower().startswith((prefix.lower(), "http")) else prefix
+    text, target = (element.text or "").strip().lower(), element.get(_XLINK_HREF, "")
+    if prefix and target and "://" not in target:
+        return f"{prefix}{target} " if target.lower() != text else prefix
+    return "" if text.startswith((prefix.lower(), "http")) else prefix
 
 
 _JATS = Vocabulary(

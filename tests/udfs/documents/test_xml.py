@@ -34,7 +34,13 @@ def tei(body, header=""):
         ("<p>http://example.org/a<xref>12</xref>, and</p>", ["http://example.org/a"]),
         ("<ref><comment>http://example.org/a</comment><year>2001</year></ref>", ["http://example.org/a"]),
         ("<p>http://example.org/a/\nand so on</p>", ["http://example.org/a/"]),
-        ("<p><uri>http://example.org/Who's_(x.</uri></p>", ["http://example.org/Who's_(x."]),
+        ("<p><uri>http://example.org/Who's_(x!</uri></p>", ["http://example.org/Who's_(x!"]),
+        ("<p>(at <uri>http://example.org/a).</uri></p>", ["http://example.org/a"]),
+        ('<ext-link xlink:href="http://example.org/Owls_Inc.">a firm</ext-link>', ["http://example.org/Owls_Inc."]),
+        ('<ext-link xlink:href="example.org/kit">our code</ext-link>', ["http://example.org/kit"]),
+        ('<ext-link xlink:href="NM_0001.2">gene</ext-link><ext-link xlink:href="s1.zip">data</ext-link>', []),
+        ('<uri xlink:href="http://https://example.org/a">https://example.org/a</uri>', ["https://example.org/a"]),
+        ('<uri xlink:href="http://example.org/a b">http://example.org/a b</uri>', ["http://example.org/a%20b"]),
         ('<p><ext-link xlink:href="www.example.org">site</ext-link></p>', ["http://www.example.org"]),
         ('<graphic xlink:href="figure1.png"/><email xlink:href="mailto:a@example.org"/>', []),
         ("<p>a&nbsp;http://example.org/?a=1&amp;b=2&nbsp;c</p>", ["http://example.org/?a=1&b=2"]),
@@ -53,6 +59,13 @@ def test_a_target_is_printed_or_only_behind_words():
     behind, printed = read(jats(body), Format.XML)[0].links
     assert (behind.source, behind.as_printed, behind.sentence) == (Source.ANNOTATION, "the kit", "We use the kit here.")
     assert (printed.source, printed.url, printed.page) == (Source.BOTH, "https://example.org/d", None)
+
+
+@pytest.mark.parametrize("label", ["", "10.1000/xyz42", "CrossRef"])
+def test_a_doi_may_be_the_target(label):
+    article = jats(f'<ext-link ext-link-type="doi" xlink:href="10.1000/xyz42">{label}</ext-link>')
+    assert urls(article, Format.XML) == []
+    assert urls(article, Format.XML, identifiers=True) == ["https://doi.org/10.1000/xyz42"]
 
 
 def test_tagged_identifiers_are_links_only_when_asked_for():

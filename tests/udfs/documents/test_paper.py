@@ -1,0 +1,57 @@
+import pytest
+
+from gleanery.schemas.links import FILES
+from gleanery.udfs.categories import load_categories
+from gleanery.udfs.documents.paper import linked_paper
+
+CATEGORIES = load_categories()
+
+
+def paper(*files):
+    usual = dict.fromkeys(FILES.columns) | {"group": "theses", "id": "a", "format": "pdf", "text_layer": "ok"}
+    return linked_paper([usual | file for file in files], CATEGORIES)
+
+
+def faults(row):
+    return [(error["kind"], error["message"][:20]) for error in row["errors"]]
+
+
+def test_one_good_format_is_enough_and_the_bad_one_is_still_reported():
+    row = paper({"kind": "corrupt", "message": "It is cut."}, {"format": "xml"})
+    assert (row["status"], faults(row)) == ("read", [("corrupt", "It is cut.")])
+
+
+@pytest.mark.parametrize(
+    ("file", "status", "fault"),
+    [
+        ({"text_layer": "missing"}, "no_text", ("no_text", "It has no text, as w")),
+        ({"text_layer": "unreadable"}, "no_text", ("no_text", "Its text layer is ga")),
+        ({"failed_pages": [3, 4]}, "read", ("damaged_pages", "2 of its pages could")),
+    ],
+)
+def test_text_that_could_not_be_read_is_reported(file, status, fault):
+    row = paper(file)
+    assert (row["status"], faults(row)) == (status, [fault])
+
+
+@pytest.mark.parametrize(
+    ("file", "year"),
+    [
+        ({"listed": {"year": 2001}, "year": 2002, "declared": {"year": 2003}}, 2001),
+        ({"listed": {"title": "Owls"}, "year": 2002, "declared": {"year": 2003}}, 2002),
+        ({"declared": {"year": 2003}}, 2003),
+        ({"standing": "gone", "earlier": {"year": 2004}, "declared": {"year": 2003}}, 2004),
+        ({"standing": "gone", "earlier": {"year": 2004}, "listed": {"year": 2001}}, 2001),
+        ({"standing": "known", "earlier": {"year": 2004}}, None),
+    ],
+)
+def test_which_source_of_details_comes_first(file, year):
+    assert paper(file)["year"] == year
+
+
+def test_web_references_lead_each_tally():
+    urls = ["https://github.com/o/r", "https://doi.org/10.1000/b", "https://github.com/o/s"]
+    row = paper({"links": [{"url": url, "page": 2, "repairs": []} for url in urls]})
+    tallies = {(each["dimension"], each["value"]): (each["urls"], each["web_references"]) for each in row["tallies"]}
+    assert tallies["year", None] == ([urls[0], urls[2], urls[1]], 2)
+    assert tallies["domain", "doi.org"] == ([urls[1]], 0)

@@ -1,0 +1,34 @@
+import pytest
+
+from gleanery.udfs.documents.read import FileReader, document_links
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import Limits
+from tests.papers import PROSE, pdf
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        pdf(PROSE, "See http://example.org/a for more."),
+        b"<article><front/><body><p><uri>http://example.org/a</uri></p></body></article>",
+        b"<!doctype html><p><a href='http://example.org/a'>The kit</a>",
+        rb"\documentclass{article}\begin{document}\href{http://example.org/a}{The kit}\end{document}",
+        "See http://example.org/a for more.".encode("utf-16"),
+    ],
+    ids=["pdf", "jats", "html", "latex", "text"],
+)
+def test_the_format_is_told_by_the_bytes(content):
+    assert [link.url for link in document_links(content).links] == ["http://example.org/a"]
+
+
+@pytest.mark.parametrize(("content", "kind"), [(b"", "empty"), (pdf(PROSE)[:40], "corrupt")])
+def test_a_bad_file_is_an_item_error(content, kind):
+    with pytest.raises(ItemError) as raised:
+        document_links(content)
+    assert raised.value.kind == kind
+
+
+def test_each_setting_that_changes_what_is_found_changes_the_version():
+    readers = [FileReader(method, ids, Limits()) for method in ("default", "paper") for ids in (False, True)]
+    assert len({reader.version for reader in readers}) == len(readers)
+    assert FileReader("default", False, Limits(seconds=1)).version == readers[0].version
