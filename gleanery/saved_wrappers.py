@@ -5,6 +5,7 @@ import pyarrow.dataset as ds
 
 from gleanery.schemas.records import WRAPPERS
 from gleanery.store import files
+from gleanery.store.release import edited_files
 from gleanery.store.result import Result
 from gleanery.udfs.faults import UsageError
 from gleanery.udfs.location import location, resolve
@@ -17,8 +18,8 @@ from gleanery.udfs.tabular.text import suffix, text_lines
 def wrappers_of_result(result: Result) -> list[Wrapper]:
     """The `wrappers` table, with whatever the user has since changed in the file beside it."""
     written = written_wrappers(result)
-    place = f"{result.place}/{FILE_NAME}"
-    return with_edits(written, _read_file(place)) if files.is_file(place) else written
+    is_edited = FILE_NAME in edited_files(result)
+    return with_edits(written, _read_file(f"{result.place}/{FILE_NAME}")) if is_edited else written
 
 
 def written_wrappers(result: Result) -> list[Wrapper]:

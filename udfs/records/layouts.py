@@ -11,6 +11,7 @@ from gleanery.udfs.dictionaries.value_types import value_type
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.html.tree import Element, parse_html
 from gleanery.udfs.item import Item
+from gleanery.udfs.records.quicken import quickened
 from gleanery.udfs.records.wrapper import EarlierRule, Wrapper
 from gleanery.udfs.wrappers.rule import Rule
 
@@ -71,7 +72,7 @@ def _read(root: Element, layout: Iterable[_Field]) -> _Reading:
         try:
             values = rule.values(root)
         except etree.XPathError as error:
-            raise ItemError("wrapper", f"The xpath for {attribute} fails on it ({error}): {rule.xpath}") from None
+            raise ItemError("wrapper", f"The xpath for {attribute} fails on it: {error}.") from None
         if values:
             shape = value_type(values[0]).value
             found.append(Found(attribute, values, shape))
@@ -84,7 +85,7 @@ def _read(root: Element, layout: Iterable[_Field]) -> _Reading:
 def _decoded(layouts: str) -> list[list[_Field]]:
     return [
         [
-            _Field(attribute, Rule.parse(xpath, cleanup), shapes, stray)
+            _Field(attribute, Rule.parse(quickened(xpath), cleanup), shapes, stray)
             for attribute, (xpath, cleanup, shapes, stray) in layout.items()
             if xpath
         ]
