@@ -35,13 +35,18 @@ class Rule:
 
 
 def selected_texts(root: Element, xpath: str) -> list[str]:
-    """The string value of each node selected, with its white space normalised."""
+    """The string value of each node selected."""
     selected = _compiled(xpath)(root)
     nodes = selected if isinstance(selected, list) else [selected]
-    return [" ".join(_string_value(node).split()) for node in nodes]
+    return [string_value(node) for node in nodes]
 
 
-def _string_value(node: object) -> str:
+def string_value(node: object) -> str:
+    """With its white space normalised."""
+    return " ".join(_raw_text(node).split())
+
+
+def _raw_text(node: object) -> str:
     if isinstance(node, Element):
         return str(_STRING_VALUE(node)) if isinstance(node.tag, str) else node.text or ""
     return f"{node:.15g}" if isinstance(node, float) else str(node)

@@ -1,0 +1,76 @@
+"""What each short-listed rule gives on the studied pages, and how much of it the dictionaries and other sites know."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from gleanery.jobs.corpus import Corpus, Visit
+from gleanery.jobs.induction.shortlist import RULE
+from gleanery.schemas.induction import CELL, OBSERVATIONS, SIGNS
+from gleanery.schemas.table import Row
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import Limits
+from gleanery.udfs.sandbox import sandboxed
+from gleanery.udfs.wrappers.settings import Induction
+from gleanery.udfs.wrappers.target import Known
+from gleanery.udfs.wrappers.trial import Candidate, observe
+
+# Sums of floats depend on their order, which partitioning sets. So that the choice does not, they are exact.
+_EXACT = "decimal(12, 6)"
+
+
+def try_rules(
+    corpus: Corpus, studied: DataFrame, shortlists: DataFrame, attributes: tuple[Known, ...], settings: Induction
+) -> DataFrame:
+    pages = corpus.only(studied.drop("hits").join(shortlists, "group", "inner"))
+    return pages.map(partial(_observations, corpus.limits, attributes, settings), OBSERVATIONS)
+
+
+def rule_statistics(observations: DataFrame, lexicon: DataFrame) -> DataFrame:
+    """The rows of STATISTICS. A value that stands on many pages counts as one hit."""
+    matched = observations.join(lexicon.withColumn("known", F.lit(True)), ["attribute", "code"], "left")
+    repeats = F.count("*").over(Window.partitionBy(*RULE, "code"))
+    values = matched.repartition("site").withColumns({"hit": F.col("known").isNotNull(), "repeats": repeats})
+    sums = {
+        "hits": "if(hit, weight, 0) / repeats",
+        "trials": "if(hit, weight, 1) / repeats",
+        "surprise": "if(hit, -weight * ln(chance), 0) / repeats",
+    }
+    measures = [
+        "size(collect_set(page)) AS pages",
+        "count(*) AS `values`",
+        "size(collect_set(code)) AS `distinct`",
+        "max(repeats) AS commonest",
+        "size(collect_set(offcut)) AS offcuts",
+        *(f"double(sum(cast({term} AS {_EXACT}))) AS {name}" for name, term in sums.items()),
+        *(f"double(sum(cast({name} AS {_EXACT}))) / count(*) AS {name}" for name in ("chance", *SIGNS)),
+        f"collect_list(struct({', '.join(CELL.columns)})) AS cells",
+    ]
+    return values.groupBy(*RULE, "frailty").agg(*map(F.expr, measures))
+
+
+def borrow(statistics: DataFrame, choices: DataFrame) -> DataFrame:
+    """The same rows, with the values that the dictionary lacks and a sure wrapper of another site gave."""
+    lessons = choices.select("site", "attribute", F.explode("lessons").alias("code")).groupBy("attribute", "code")
+    teachers = lessons.agg(F.min("site").alias("first"), F.max("site").alias("last"))
+    unknown = statistics.select(*RULE, F.inline("cells")).where(~F.col("hit"))
+    from_elsewhere = (F.col("first") != F.col("site")) | (F.col("last") != F.col("site"))
+    taught = unknown.join(teachers, ["attribute", "code"], "inner").where(from_elsewhere)
+    borrowed = taught.groupBy(*RULE).agg(F.size(F.collect_set("code")).alias("borrowed"))
+    return statistics.drop("borrowed").join(borrowed, list(RULE), "left")
+
+
+def _observations(
+    limits: Limits, attributes: tuple[Known, ...], settings: Induction, visits: Iterator[Visit]
+) -> Iterator[Row]:
+    for page, args in visits:
+        candidates = [Candidate(**candidate) for candidate in args["candidates"]]
+        picked_for = args["picked_for"] if args["drawn"] > settings.sampled_pages else ()
+        draws = dict.fromkeys(picked_for, args["pool"] / settings.picked_pages)
+        try:
+            observed = sandboxed(limits, observe, page, attributes, candidates, draws)
+        except ItemError:
+            continue  # applying the wrappers reports it
+        yield from ((page.group, *candidates[place], args["drawn"], *row) for place, rows in observed for row in rows)

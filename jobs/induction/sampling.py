@@ -1,0 +1,61 @@
+"""Which pages a site is learnt from: a random sample, and some of those on which the dictionaries have rare hits."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from gleanery.jobs.corpus import Corpus, Visit
+from gleanery.schemas.induction import SCANNED
+from gleanery.schemas.table import Row
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import Limits
+from gleanery.udfs.sandbox import sandboxed
+from gleanery.udfs.wrappers.settings import Evidence, Induction
+from gleanery.udfs.wrappers.spots import page_codes, skimmed_codes
+
+
+def study_pages(corpus: Corpus, lexicon: DataFrame, settings: Induction) -> DataFrame:
+    """The rows of STUDIED."""
+    pool = draw_pages(corpus.items, settings)
+    scanned = corpus.only(pool).map(partial(_scan, corpus.limits, settings.proposing_pages), SCANNED)
+    codes = scanned.select("group", "id", "drawn", "pool", F.explode("codes").alias("code"))
+    hits = codes.join(lexicon, "code", "inner")
+    # A page without a hit keeps a row, with no attribute.
+    pages = pick_pages(hits.unionByName(pool, allowMissingColumns=True).repartition("group"), settings)
+    return pages.where((F.col("drawn") <= settings.sampled_pages) | (F.size("picked_for") > 0))
+
+
+def draw_pages(items: DataFrame, settings: Induction) -> DataFrame:
+    """The pages that are scanned, numbered in a seeded hash order."""
+    cap = settings.scanned_pages if settings.uses(Evidence.SCAN) else settings.sampled_pages
+    order = Window.partitionBy("group").orderBy(F.xxhash64("id", F.lit(settings.seed)), "id")
+    drawn = items.select("group", "id", F.row_number().over(order).alias("drawn")).where(F.col("drawn") <= cap)
+    return drawn.withColumn("pool", F.max("drawn").over(Window.partitionBy("group")))
+
+
+def pick_pages(hits: DataFrame, settings: Induction) -> DataFrame:
+    """One row a page. Those are picked whose hits are few and on few other pages, unlike a listing's or a menu's."""
+    spread = F.count("*").over(Window.partitionBy("group", "attribute", "code"))
+    rare = F.when(2 * F.col("spread") <= F.col("pool"), F.col("spread"))
+    found = hits.withColumn("spread", spread).groupBy("group", "id", "drawn", "pool", "attribute")
+    pages = found.agg(
+        F.when(F.col("drawn") > settings.proposing_pages, F.count(rare) * F.min(rare)).alias("dullness"),
+        F.collect_list(F.when(F.col("code").isNotNull(), F.struct("attribute", "code"))).alias("hits"),
+    )
+    order = Window.partitionBy("group", "attribute").orderBy(F.asc_nulls_last("dullness"), "drawn")
+    is_picked = F.col("dullness").isNotNull() & (F.row_number().over(order) <= settings.picked_pages)
+    picked = pages.withColumn("picked_for", F.when(is_picked, F.col("attribute")))
+    return picked.groupBy("group", "id", "drawn", "pool").agg(
+        F.collect_list("picked_for").alias("picked_for"), F.flatten(F.collect_list("hits")).alias("hits")
+    )
+
+
+def _scan(limits: Limits, parsed_pages: int, visits: Iterator[Visit]) -> Iterator[Row]:
+    for page, args in visits:
+        try:
+            codes = sandboxed(limits, page_codes, page) if args["drawn"] <= parsed_pages else skimmed_codes(page)
+        except ItemError:
+            continue  # applying the wrappers reports it
+        yield page.group, page.id, args["drawn"], args["pool"], codes

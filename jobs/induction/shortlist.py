@@ -1,0 +1,64 @@
+"""The rules worth trying on a site: those that most of its pages propose, each time for another value."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+
+from gleanery.jobs.corpus import Corpus, Visit
+from gleanery.schemas.induction import CANDIDATE, PROPOSALS
+from gleanery.schemas.table import Row
+from gleanery.udfs.faults import ItemError
+from gleanery.udfs.limits import Limits
+from gleanery.udfs.sandbox import sandboxed
+from gleanery.udfs.wrappers.proposals import Cue, propose
+from gleanery.udfs.wrappers.settings import Induction
+from gleanery.udfs.wrappers.target import Known
+
+# Places on an attribute's short list. Trying a rule is what induction spends most of its time on.
+PLACES = {Cue.HIT: 36, Cue.LABEL: 20, Cue.LOOK: 16, Cue.HEADING: 10}
+PLACES_FOR_A_FIELD = 8
+# What a step of frailty takes off a rule's votes.
+FRAILTY_DISCOUNT = 0.02
+
+RULE = ("site", "attribute", "anchor", "rest", "cleanup")
+
+
+def propose_rules(corpus: Corpus, studied: DataFrame, attributes: tuple[Known, ...], settings: Induction) -> DataFrame:
+    proposing = studied.where((F.col("drawn") <= settings.proposing_pages) | (F.size("picked_for") > 0))
+    pages = corpus.only(proposing.select("group", "id", "drawn", "hits"))
+    return pages.map(partial(_proposals, corpus.limits, attributes), PROPOSALS)
+
+
+def shortlist(proposals: DataFrame) -> DataFrame:
+    """One row a site: its `group`, and its `candidates`."""
+    support = F.avg("strength") * F.least(F.size(F.collect_set("page")), F.size(F.collect_set("code")))
+    votes = F.round(support * (1 - FRAILTY_DISCOUNT * F.min("frailty")), 6).alias("votes")
+    rules = proposals.repartition("site").groupBy(*RULE, "cue")
+    voted = rules.agg(votes, F.min("frailty").alias("frailty"), F.min("field").alias("field"))
+
+    varied = voted.withColumn("place", _place_by("field")).where(F.col("place") <= PLACES_FOR_A_FIELD)
+    places = F.create_map(*(F.lit(part) for cue, count in PLACES.items() for part in (cue.value, count)))
+    listed = varied.withColumn("place", _place_by()).where(F.col("place") <= places[F.col("cue")])
+    candidates = listed.groupBy(*RULE).agg(F.min("frailty").alias("frailty"))
+    sites = candidates.groupBy("site").agg(F.collect_list(F.struct(*CANDIDATE.columns)).alias("candidates"))
+    return sites.withColumnRenamed("site", "group")
+
+
+def _place_by(*columns: str) -> Column:
+    rivals = Window.partitionBy("site", "attribute", "cue", *columns)
+    return F.row_number().over(rivals.orderBy(F.desc("votes"), "frailty", "anchor", "rest", "cleanup"))
+
+
+def _proposals(limits: Limits, attributes: tuple[Known, ...], visits: Iterator[Visit]) -> Iterator[Row]:
+    for page, args in visits:
+        hits = defaultdict(set)
+        for hit in args["hits"]:
+            hits[hit["attribute"]].add(hit["code"])
+        try:
+            proposals = sandboxed(limits, propose, page, attributes, hits)
+        except ItemError:
+            continue  # applying the wrappers reports it
+        yield from ((page.group, args["drawn"], *proposal) for proposal in proposals)

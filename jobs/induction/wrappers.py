@@ -1,0 +1,57 @@
+"""The default method, from pages and dictionaries to wrappers. docs/record-method.md gives the reasons.
+
+All sites and attributes go through each step together, and a site's share of a step is bounded by its sample.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from gleanery.jobs.corpus import Corpus
+from gleanery.jobs.frames import Keep, cached, conform, map_rows
+from gleanery.jobs.induction.lexicon import describe, lexicon_of
+from gleanery.jobs.induction.rule_statistics import borrow, rule_statistics, try_rules
+from gleanery.jobs.induction.sampling import study_pages
+from gleanery.jobs.induction.shortlist import propose_rules, shortlist
+from gleanery.schemas.induction import CHOICES, LEXICON, STATISTICS, STUDIED
+from gleanery.schemas.records import WRAPPERS
+from gleanery.udfs.wrappers.account import choose_for_sites
+from gleanery.udfs.wrappers.settings import Evidence, Induction
+from gleanery.udfs.wrappers.target import Known
+
+__all__ = ["Induction", "induce_wrappers"]
+
+
+def induce_wrappers(
+    corpus: Corpus,
+    dictionaries: DataFrame,
+    labels: Mapping[str, Sequence[str]],
+    settings: Induction,
+    keep: Keep = cached,
+) -> DataFrame:
+    """Choose a rule for each site and attribute, or say why there is none."""
+    attributes = describe(dictionaries, labels, settings)
+    lexicon = keep(LEXICON, lexicon_of(dictionaries))
+    studied = keep(STUDIED, study_pages(corpus, lexicon, settings))
+    shortlists = shortlist(propose_rules(corpus, studied, attributes, settings))
+    statistics = rule_statistics(try_rules(corpus, studied, shortlists, attributes, settings), lexicon)
+    if settings.uses(Evidence.PEERS) and _has_several_sites(studied):
+        statistics = keep(STATISTICS, statistics)
+        # Only this first choice teaches, and it rests on the dictionaries alone: no error comes back to its source.
+        statistics = borrow(statistics, choose_rules(statistics, studied, attributes, settings))
+    return conform(choose_rules(statistics, studied, attributes, settings), WRAPPERS)
+
+
+def choose_rules(
+    statistics: DataFrame, studied: DataFrame, attributes: tuple[Known, ...], settings: Induction
+) -> DataFrame:
+    """The rows of CHOICES."""
+    rules = statistics.groupBy("site").agg(F.collect_list(F.struct(*statistics.columns)).alias("rules"))
+    sites = studied.groupBy(F.col("group").alias("site")).agg(F.count("*").alias("pages"))
+    return map_rows(sites.join(rules, "site", "left"), partial(choose_for_sites, attributes, settings), CHOICES)
+
+
+def _has_several_sites(studied: DataFrame) -> bool:
+    return len(studied.where(F.col("drawn") == 1).take(2)) > 1

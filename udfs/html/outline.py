@@ -1,0 +1,181 @@
+"""A page as a reader meets it: its texts in order, which of them form lists, and which names the page's subject."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from urllib.parse import unquote
+
+from lxml import etree
+
+from gleanery.udfs.html.tree import Element
+from gleanery.udfs.values.keys import folded
+
+# Captions such as "Date of first publication:" stay below this length.
+CAPTION_LENGTH = 40
+# A page may print a field twice, for wide screens and for narrow ones.
+REPEATS = 2
+
+_UNREAD = frozenset({"script", "style", "noscript", "template", "svg", "select", "textarea", "iframe"})
+_CAPTION_TAGS = frozenset({"th", "dt", "label"})
+_HEADINGS = ("h1", "h2", "h3")
+# Their classes tell the first from the last and the odd from the even.
+_ITEM_TAGS = frozenset({"li", "tr", "body", "html"})
+_SEPARATOR = re.compile(r"(?:[\W_]|\band\b|\bwith\b)*+(?:\([^()]*\)\W*+(?:and)?)?")
+_FIRST_CLASS = re.compile(r"[^\s\d]*")
+
+
+@dataclass(slots=True, eq=False)
+class Text:
+    """A text node that holds more than white space."""
+
+    raw: str
+    value: str  # with its white space normalised
+    parent: Element
+    after: Element | None  # the sibling before it
+    path: int  # the same for texts under the same tags and classes
+    place: int  # among the page's texts
+    run: list["Text"]  # the list of which it is an item: like texts with only separators between them
+
+    @property
+    def is_separator(self) -> bool:
+        return _SEPARATOR.fullmatch(self.value) is not None
+
+
+class Outline:
+    def __init__(self, root: Element, url: str | None = None) -> None:
+        self.root, self._url = root, url or ""
+        self.texts: list[Text] = []
+        self._spans: dict[Element, tuple[int, int]] = {}
+        self._own: dict[tuple[Element, bool], Text] = {}
+        self._read()
+        self._join_runs()
+
+    def within(self, element: Element) -> list[Text]:
+        return self.texts[slice(*self._spans.get(element, (0, 0)))]
+
+    def first_text(self, node: object) -> Text | None:
+        """Where a node that an XPath selected begins."""
+        if isinstance(node, etree._ElementUnicodeResult) and (owner := node.getparent()) is not None:
+            return self._own.get((owner, node.is_tail))
+        start, end = self._spans.get(node, (0, 0)) if isinstance(node, Element) else (0, 0)
+        return self.texts[start] if start < end else None
+
+    def before(self, text: Text) -> Text | None:
+        """The nearest earlier text with a word in it, if it is short enough to be a caption."""
+        for earlier in reversed(self.texts[max(text.place - 3, 0) : text.place]):
+            if not earlier.is_separator:
+                return earlier if len(earlier.value) <= CAPTION_LENGTH else None
+        return None
+
+    def column_heading(self, cell: Element) -> Text | None:
+        """The caption above a cell, in a table of one row of captions and one of values."""
+        table = next(cell.iterancestors("table"), None)
+        rows = [] if table is None else list(islice(table.iter("tr"), 3))
+        if cell.tag != "td" or len(rows) != 2 or cell.getparent() is not rows[1] or len(rows[0]) != len(rows[1]):
+            return None
+        above = rows[0][rows[1].index(cell)]
+        return self.first_text(above) if above.tag == "th" else None
+
+    def is_caption(self, text: Text) -> bool:
+        """Whether it is written as the name of what follows."""
+        following = self.texts[text.place + 1].value if text.place + 1 < len(self.texts) else ""
+        return text.value.endswith((":", "：")) or following.startswith(":") or text.parent.tag in _CAPTION_TAGS
+
+    def is_captioned(self, text: Text) -> bool:
+        """Whether a caption of its own, not one of many alike, stands before it or its list."""
+        caption = self.before(text.run[0])
+        if caption and self.is_caption(caption):
+            return self._printed[caption.value] <= REPEATS
+        own, colon, _ = text.value[:CAPTION_LENGTH].partition(": ")
+        return bool(colon) and self._printed[own] <= REPEATS
+
+    def is_heading(self, text: Text) -> bool:
+        return self.heading is not None and text in self.within(self.heading)
+
+    def distance(self, text: Text) -> int:
+        """How many texts lie between it and the heading."""
+        return 0 if self.heading is None else abs(text.place - self._spans[self.heading][0])
+
+    def lookalikes(self, text: Text) -> int:
+        """How many lists or lone texts of the page stand under the same tags and classes."""
+        return self._runs_by_path[text.path]
+
+    def announces(self, value: str) -> bool:
+        """Whether the page's title, heading or address holds the value."""
+        return bool(plain := folded(value)) and (
+            plain in self._announced if len(plain) > 3 else f" {value} " in f" {self._title} "
+        )
+
+    @cached_property
+    def heading(self) -> Element | None:
+        """What names the page's subject: the highest heading that its title or address repeats, or else its first."""
+        named = folded(self._title + unquote(self._url))
+        found = ((element, self.within(element)) for tag in _HEADINGS for element in self.root.iter(tag))
+        headings = {element: folded(texts[0].value) for element, texts in found if texts}
+        repeated = [element for element, words in headings.items() if words and words in named]
+        # A site's own name is often a heading too, but titles put the subject first.
+        leading = [element for element in repeated if named.startswith(headings[element])]
+        return next(iter(leading or repeated or headings), None)
+
+    @cached_property
+    def _title(self) -> str:
+        return " ".join((self.root.findtext("head/title") or "").split())
+
+    @cached_property
+    def _announced(self) -> str:
+        heading = [] if self.heading is None else self.within(self.heading)
+        return folded(" ".join((self._title, unquote(self._url), *(text.value for text in heading))))
+
+    @cached_property
+    def _printed(self) -> Counter[str]:
+        """How often each text stands on the page, or its start before a colon."""
+        return Counter(text.value.partition(": ")[0] for text in self.texts)
+
+    @cached_property
+    def _runs_by_path(self) -> Counter[int]:
+        return Counter(text.path for text in self.texts if text.run[0] is text)
+
+    def _read(self) -> None:
+        paths: dict[tuple[int, object, object], int] = {}
+        # Each open element, with its path, its first text's place, its unread children, and its cells so far.
+        stack: list[tuple[Element, int, int, Iterator[Element], list[int]]] = [(self.root, -1, 0, iter(self.root), [0])]
+        while stack:
+            parent, path, start, children, cells = stack[-1]
+            for child in children:
+                if isinstance(tag := child.tag, str) and tag not in _UNREAD:
+                    cells[0] += tag == "td"
+                    step = (path, tag, cells[0] if tag == "td" else _kind_of(child, tag))
+                    inner = paths.setdefault(step, len(paths))
+                    stack.append((child, inner, len(self.texts), iter(child), [0]))
+                    self._add(child.text, child, None, inner)
+                    break
+                self._add(child.tail, parent, child, path)
+            else:
+                self._spans[parent] = start, len(self.texts)
+                stack.pop()
+                if stack:
+                    self._add(parent.tail, stack[-1][0], parent, stack[-1][1])
+
+    def _add(self, raw: str | None, parent: Element, after: Element | None, path: int) -> None:
+        if raw and not raw.isspace():
+            text = Text(raw, " ".join(raw.split()), parent, after, path, len(self.texts), [])
+            self.texts.append(text)
+            self._own[(parent, False) if after is None else (after, True)] = text
+
+    def _join_runs(self) -> None:
+        last = None
+        for text in self.texts:
+            if not text.is_separator:
+                if last and last.path == text.path and not self.is_caption(last) and not self.is_caption(text):
+                    text.run = last.run
+                last = text
+            text.run.append(text)
+
+
+def _kind_of(element: Element, tag: str) -> str:
+    classes = element.get("class")
+    found = _FIRST_CLASS.match(classes) if classes and tag not in _ITEM_TAGS else None
+    return found[0] if found else ""
