@@ -56,6 +56,8 @@ def layout_of(schema: pa.Schema, path: str, reading: Reading) -> Layout:
     if absent := [theirs for ours, theirs in renames.items() if ours not in found]:
         raise UsageError(f"{path} has no column {absent[0]}, which --column names; {has}.")
     kind = reading.kind or (Kind.DOCUMENTS if found.keys() & _KEYS[Kind.DOCUMENTS] else Kind.PAGES)
+    if kind is Kind.DOCUMENTS and "year" not in found and (dated := _named("date", present)):
+        found["year"] = dated
     # A URL can stand in for the keys, but not where the keys show a corpus of the other kind.
     foreign = any(found.keys() >= set(keys) for other, keys in _KEYS.items() if other is not kind)
     missing = [key for key in _KEYS[kind] if key not in found and (foreign or "url" not in found)]

@@ -25,6 +25,11 @@ def test_a_row_of_documents_keeps_its_columns():
     assert (item.group, item.id, item.format, item.year, item.subject) == ("c", "a.pdf", Format.PDF, 1999, "owls; maps")
 
 
+def test_a_date_gives_the_year():
+    columns = {"collection": ["c"], "doc_id": ["a"], "content": [pdf("a")], "Date": [date(1999, 5, 1)]}
+    assert [item.year for item in read("a.parquet", parquet(columns)).items] == [1999]
+
+
 @pytest.mark.parametrize(
     "columns",
     [
