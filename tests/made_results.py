@@ -25,8 +25,8 @@ def records_result(folder, details=None, **tables):
     return made(folder, "records", details, **{"records": [], "wrappers": []} | tables)
 
 
-def links_result(folder, **tables):
-    return made(folder, "links", **{"links": [], "stats": [], "breakdowns": []} | tables)
+def links_result(folder, details=None, **tables):
+    return made(folder, "links", details, **{"links": [], "stats": [], "breakdowns": []} | tables)
 
 
 def wrapper(site="shop", attribute="title", **others):
@@ -63,6 +63,7 @@ def links_saying(folder, text):
     rot = {"scope": "web_references", "links": 3, "live": 2, "dead": 1, "archived": 1, "share_live": 2 / 3}
     return links_result(
         folder,
+        {"audit": {"finished": "2024-05-06T07:08:09+00:00", "settings": {"near_days": 14}}},
         links=[link(text, collection=text, doc_id=text, repairs=[text])],
         stats=[{"collection": name, "subjects": [text], **counts} for name in (text, "all")],
         breakdowns=[

@@ -14,19 +14,19 @@ from markupsafe import Markup
 from gleanery.report.text import clipped, number, percent
 
 # About a phone's width, so that labels are legible there without zooming.
-WIDTH = 400
-BAR_HEIGHT = 26
+WIDTH = 340
+BAR_HEIGHT = 23
 COLUMNS_HEIGHT = 170
 MOST_BARS = 15
 MOST_COLUMNS = 30
 MOST_YEAR_LABELS = 6
-WIDEST_LABEL = 190
+WIDEST_LABEL = 160
 # Of the widest usual font, at the style sheet's size. leather's own estimate is for a fixed-pitch one.
 _NARROW_LETTERS, _WIDE_LETTERS = " .,:-/fijlrt", "MWmw@%…"
 NARROW, USUAL, CAPITAL, WIDE = 4.5, 7.3, 8.8, 11.6
 LABEL_GAP = 8
-# The longest bar leaves this share of the width for its figure.
-ROOM_FOR_FIGURE = 0.28
+# What leather leaves blank on each side.
+MARGIN = WIDTH * leather.theme.margin
 
 
 class Bar(NamedTuple):
@@ -40,26 +40,27 @@ class YearShare(NamedTuple):
     whole: int
 
 
-def bars(data: Sequence[Bar], description: str, as_shares: bool = False) -> Markup:
+def bars(data: Sequence[Bar], description: str) -> Markup:
     """One labelled bar for each of the first few, in the order given."""
     data = data[:MOST_BARS]
     if not data:
         return Markup()
-    figure = percent if as_shares else number
     # leather draws upwards, and tells bars apart by their label, which clipping could make alike.
     rows = [(bar.size, str(place), bar) for place, bar in reversed(list(enumerate(data)))]
-    longest = 1 if as_shares else max(1, *(bar.size for bar in data))
+    longest = max(1, *(bar.size for bar in data))
+    labels = _LabelAxis({str(place): _fitted(bar.label) for place, bar in enumerate(data)})
+    room = WIDTH - 2 * MARGIN - labels.margin
     chart = leather.Chart()
-    chart.add_x_scale(0, longest / (1 - ROOM_FOR_FIGURE))
+    chart.add_x_scale(0, longest * room / (room - _width(number(longest))))
     chart.add_x_axis(ticks=[0], tick_formatter=lambda *_: "")
-    chart.set_y_axis(_LabelAxis({str(place): _fitted(bar.label) for place, bar in enumerate(data)}))
+    chart.set_y_axis(labels)
     chart.add_series(leather.Series(rows), leather.Bars("currentColor"))
     drawing = chart.to_svg_group(WIDTH, height := len(data) * BAR_HEIGHT + 62)
     series = _series(drawing)
     for rectangle, (_, _, bar) in zip(list(series), rows, strict=True):
-        _explain(rectangle, f"{clipped(bar.label)}: {figure(bar.size)}")
-        series.append(_figure_beside(rectangle, figure(bar.size)))
-    return _inline(drawing, "bars", description, top=18, bottom=height - 40)
+        _explain(rectangle, f"{clipped(bar.label)}: {number(bar.size)}")
+        series.append(_figure_beside(rectangle, number(bar.size)))
+    return _inline(drawing, "bars", description, top=14, bottom=height - 36)
 
 
 def shares_by_year(data: Iterable[YearShare], description: str, years: range) -> Markup:
@@ -86,7 +87,7 @@ def shares_by_year(data: Iterable[YearShare], description: str, years: range) ->
     for series in drawing.iterfind(".//g[@class]"):
         for rectangle, span in zip(series.iterfind("rect"), known, strict=False):
             _explain(rectangle, f"{span}: {parts[span]:,} of {wholes[span]:,}")
-    return _inline(drawing, "columns", description, top=28, bottom=COLUMNS_HEIGHT - 14)
+    return _inline(drawing, "columns", description, top=24, bottom=COLUMNS_HEIGHT - 10)
 
 
 def year_spans(years: range) -> dict[int, str]:
@@ -99,10 +100,10 @@ def year_spans(years: range) -> dict[int, str]:
 class _LabelAxis(leather.Axis):  # type: ignore[misc]
     def __init__(self, labels: Mapping[Any, str]) -> None:
         super().__init__(list(labels), lambda tick, *_: labels[tick])
-        self._margin = max(map(_width, labels.values())) + LABEL_GAP
+        self.margin = max(map(_width, labels.values())) + LABEL_GAP
 
     def estimate_label_margin(self, scale: Any, orient: str) -> float:
-        return self._margin
+        return self.margin
 
 
 class _Columns(leather.Columns):  # type: ignore[misc]

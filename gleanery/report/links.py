@@ -24,6 +24,7 @@ class LinksView(NamedTuple):
     collections: Sequence[Row]  # the largest, by name
     years: range
     by_year: Mapping[str, Sequence[YearShare]]
+    web_by_year: Sequence[YearShare]
     undated: int
     categories: Sequence[Bar]
     domains: Sequence[Bar]
@@ -46,6 +47,7 @@ def links_view(result: Result) -> LinksView:
         collections=sorted(largest, key=lambda row: row["collection"]),
         years=span_of_years(_years(rows, ALL)),
         by_year={name: shares for name, shares in by_year.items() if shares},
+        web_by_year=_years(rows, ALL, "documents_with_web_references"),
         undated=sum(row["documents"] for row in _of(rows, ALL, Dimension.YEAR) if row["value"] is None),
         categories=_commonest(rows, Dimension.CATEGORY),
         domains=_commonest(rows, Dimension.DOMAIN),
@@ -69,9 +71,9 @@ def _of(breakdowns: Sequence[Row], collection: str, dimension: Dimension) -> lis
     return [row for row in breakdowns if row["collection"] == collection and row["dimension"] == dimension]
 
 
-def _years(breakdowns: Sequence[Row], collection: str) -> list[YearShare]:
+def _years(breakdowns: Sequence[Row], collection: str, measure: str = "documents_with_links") -> list[YearShare]:
     dated = (row for row in _of(breakdowns, collection, Dimension.YEAR) if row["value"] and row["documents"])
-    return sorted(YearShare(int(row["value"]), row["documents_with_links"], row["documents"]) for row in dated)
+    return sorted(YearShare(int(row["value"]), row[measure], row["documents"]) for row in dated)
 
 
 def _commonest(breakdowns: Sequence[Row], dimension: Dimension, measure: str = "links") -> list[Bar]:

@@ -26,10 +26,10 @@ def clipped(text: str, length: int = LONGEST_TEXT) -> str:
     return _INVISIBLE.sub("\N{REPLACEMENT CHARACTER}", text if len(text) <= length else text[: length - 1] + "…")
 
 
-def linked(address: str | None) -> object:
+def linked(address: str | None, label: str | None = None) -> object:
     """A link if it is an http, https or ftp address, and otherwise text."""
     if address and len(address) <= LONGEST_ADDRESS and _WEB_ADDRESS.fullmatch(address) and address.isprintable():
-        return Markup('<a href="{}" rel="noreferrer nofollow">{}</a>').format(address, clipped(address))
+        return Markup('<a href="{}" rel="noreferrer nofollow">{}</a>').format(address, clipped(label or address))
     return address
 
 

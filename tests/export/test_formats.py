@@ -72,13 +72,13 @@ def test_json_keeps_any_text_on_one_line(text):
 @pytest.mark.extended
 @pytest.mark.parametrize("separator", [",", ";"])
 def test_libreoffice_finds_no_formula(tmp_path, separator):
-    if not shutil.which("localc"):
-        pytest.skip("LibreOffice Calc is not on PATH")
+    if not shutil.which("soffice"):
+        pytest.skip("LibreOffice is not on PATH")
     guarded = "".join(csv_lines(sheet(*GUARDED)))
     (tmp_path / "guarded.csv").write_text(guarded, "utf-8")
     (tmp_path / "bare.csv").write_text(guarded.replace("'", ""), "utf-8")
     options = [f"-env:UserInstallation={tmp_path.as_uri()}/profile", f"--infilter=CSV:{ord(separator)},34,76"]
-    command = ["localc", "--headless", *options, "--convert-to", "fods", "guarded.csv", "bare.csv"]
+    command = ["soffice", "--headless", *options, "--convert-to", "fods", "guarded.csv", "bare.csv"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert "table:formula" in (tmp_path / "bare.fods").read_text("utf-8")
     assert "table:formula" not in (tmp_path / "guarded.fods").read_text("utf-8")
