@@ -13,7 +13,8 @@ from gleanery.udfs.sources.sniff import HEAD_BYTES, format_of
 from gleanery.udfs.sources.warc import Record
 
 _CAPTURES = ("response", "resource", "revisit", "conversion")
-# Crawlers file their own notes under dns:, metadata:, urn: and the like.
+# Where crawlers file their own notes.
+_NOTES = ("dns:", "whois:", "metadata:", "urn:", "filedesc:")
 _FETCHED = re.compile(r"(?:https?|ftps?|file):", re.IGNORECASE)
 _RANGE_FROM_START = re.compile(r"bytes 0-([0-9]{1,18})/([0-9]{1,18})")
 
@@ -21,12 +22,14 @@ _RANGE_FROM_START = re.compile(r"bytes 0-([0-9]{1,18})/([0-9]{1,18})")
 def capture_of(record: Record, piece: Piece, reading: Reading) -> Item | Refusal | None:
     record_type = record.fields.get("warc-type", "").lower()
     url = record.fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">")
-    if record_type in ("warcinfo", "request", "metadata", "continuation") or (":" in url and not _FETCHED.match(url)):
+    if record_type in ("warcinfo", "request", "metadata", "continuation") or url.startswith(_NOTES):
         return None
     site = site_of(url, reading.site_by) or piece.group
     try:
         if not url or record_type not in _CAPTURES:
             raise ItemError("corrupt", "A record has no target URI, or no known type.")
+        if ":" in url and not _FETCHED.match(url):
+            raise Skip("other_file", "It was not fetched from the web.")
         check_wanted(url, reading)
         if record_type == "revisit":
             raise Skip("revisit", "It only points to an earlier capture.")

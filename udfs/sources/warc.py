@@ -152,6 +152,8 @@ def _record(source: Source, offset: int) -> Record:
         fields = {"warc-type": "response", "warc-target-uri": url, "warc-date": date}
         fields |= {"content-type": media_type, "content-length": length}
         block = offset + start.end()
+    if b"\0" in source.read(offset, block - offset):  # a hole in the file, which may have swallowed records
+        raise Damage("a record's header is corrupt")
     if not re.fullmatch(r"[0-9]{1,18}", fields.get("content-length", "")):
         raise Damage("a record states no length")
     return Record(fields, Window(source, block, int(fields["content-length"])))

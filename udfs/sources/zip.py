@@ -29,7 +29,8 @@ from gleanery.udfs.sources.span import Member, Span, breach, walk
 
 _LOCAL_HEADER = struct.Struct("<4s2xHH4xIIIHH")
 _MEMBER = b"PK\x03\x04"
-_DIRECTORY = (b"PK\x01\x02", b"PK\x05\x06", b"PK\x06\x06")
+_ENDING, _LONGEST_ENDING = b"PK\x05\x06", 22 + 65_535
+_DIRECTORY = (b"PK\x01\x02", _ENDING, b"PK\x06\x06")
 _ANY_HEADER = re.compile(b"|".join((_MEMBER, *_DIRECTORY)))
 _DESCRIPTOR = re.compile(rb"PK\x07\x08")
 _ENCRYPTED, _SIZE_FOLLOWS = 0x1, 0x8
@@ -94,12 +95,22 @@ def _directory(source: Source) -> Sequence[_Listed]:
             infos = sorted(archive.infolist(), key=lambda info: info.header_offset)
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError, OverflowError, struct.error):
         return []
+    if not _is_stated_count(source, len(infos)):
+        return []
     size = source.size or 0
     edges = pairwise([*(min(info.header_offset, size - 1) for info in infos), size])
     return [
         _Listed(offset, end, info.filename, info.CRC, info.compress_size)
         for info, (offset, end) in zip(infos, edges, strict=True)
     ]
+
+
+def _is_stated_count(source: Source, count: int) -> bool:
+    """`zipfile` does not check it, so one wrong length in the directory hides all the members after it."""
+    tail = source.read(max(0, (source.size or 0) - _LONGEST_ENDING), _LONGEST_ENDING)
+    stated = int.from_bytes(tail.rpartition(_ENDING)[2][6:8], "little")
+    # Past 16 bits, writers put either the highest number or the lowest bits there.
+    return stated in (0xFFFF, count & 0xFFFF)
 
 
 def _listed(source: Source, directory: Sequence[_Listed], span: Span, limits: Limits) -> Iterator[Member]:

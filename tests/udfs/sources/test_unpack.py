@@ -116,6 +116,13 @@ def test_a_zip_without_its_directory_gives_all_members_and_an_error():
     assert (list(found.contents), found.failed) == (["a", "b", "c"], [("all.zip", "corrupt")])
 
 
+def test_a_wrong_length_in_a_zips_directory_hides_no_member():
+    content = bytearray(zipped(THREE))
+    content[content.index(b"PK\1\2") + 33] = 1  # the first entry's comment now covers the other entries
+    found = read("all.zip", bytes(content))
+    assert (list(found.contents), found.failed) == (["a", "b", "c"], [("all.zip", "corrupt")])
+
+
 def test_an_encrypted_or_oddly_packed_zip_member_is_an_error():
     locked = bytearray(zipped(THREE))
     locked[6] |= 1

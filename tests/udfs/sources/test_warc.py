@@ -129,6 +129,17 @@ def test_reading_goes_on_after_a_half_written_gzip_member(damaged):
     assert len(found.failed) == 1
 
 
+def test_zeros_from_one_header_into_the_next_are_damage():
+    content = b"".join(crawl(4))
+    start, end = (content.index(f"http://shop.example/{number}".encode()) for number in (1, 2))
+    found = read("a.warc", content[:start] + bytes(end - start) + content[end:])
+    assert (numbers(found), found.failed) == ([0, 3], [("a.warc", "corrupt")])
+
+
+def test_a_capture_under_an_unknown_scheme_is_counted():
+    assert read("a.warc", record("htup://a/", http(page("a")))).skipped == [("htup://a/", "other_file")]
+
+
 def test_an_archive_of_nothing_but_damage_is_given_up():
     found = read("a.warc", crawl(1)[0] + b"WARC/1.0\nWARC-Type: response\n\n" * 3 * MOST_BREACHES)
     assert (numbers(found), len(found.failed)) == ([0], MOST_BREACHES + 1)
