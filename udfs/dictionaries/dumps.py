@@ -5,14 +5,18 @@ import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain, islice
 
-from pyoxigraph import Literal, NamedNode, QuerySolutions, RdfFormat, Store
+from pyoxigraph import Literal, NamedNode, QuerySolutions, RdfFormat, Store, parse
 
 from gleanery.udfs.concepts.concept import DumpQuery
 from gleanery.udfs.concepts.query import Select
 from gleanery.udfs.faults import ItemError, UsageError
 from gleanery.udfs.location import resolve
 from gleanery.udfs.tabular.text import open_bytes, suffix
+
+# Triples. Left to itself, the store's loader holds a million for each core, at about a gigabyte a million.
+LOADED_AT_ONCE = 200_000
 
 _XML = re.compile(rb"\s*<(?:\?xml|!DOCTYPE|!--|rdf:RDF)")
 # For the relative IRIs of a dump that sets no base. It is the same wherever the dump lies.
@@ -66,7 +70,9 @@ class Dumps(ExitStack):
                 if stream.peek(3).startswith(codecs.BOM_UTF8):
                     stream.read(3)
                 # Lenient, because published dumps are full of IRIs and language tags that are not quite valid.
-                store.bulk_load(stream, _format(place, stream.peek(256)), base_iri=_BASE, lenient=True)
+                quads = parse(stream, _format(place, stream.peek(256)), base_iri=_BASE, lenient=True)
+                for first in quads:
+                    store.bulk_extend(chain([first], islice(quads, LOADED_AT_ONCE - 1)))
         except SyntaxError as error:
             return ItemError("corrupt", f"It is not valid RDF: {error.msg}.")
         except UsageError as error:

@@ -5,6 +5,7 @@ import pytest
 from pyoxigraph import RdfFormat, serialize
 
 from gleanery.udfs.concepts.concept import Concept
+from gleanery.udfs.dictionaries import dumps
 from gleanery.udfs.dictionaries.cache import Cache
 from gleanery.udfs.dictionaries.endpoint import Patience
 from gleanery.udfs.dictionaries.gather import Fetching, check_sources, gather
@@ -107,6 +108,14 @@ def test_a_cache_that_cannot_be_written_costs_only_a_warning(fetch, server, tmp_
 def test_dumps(fetch, tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     assert values(*fetch(rdf={"path": name, "query": NAMES})) == VALUES
+
+
+def test_blank_nodes_join_across_the_parts_of_a_load(fetch, tmp_path, monkeypatch):
+    monkeypatch.setattr(dumps, "LOADED_AT_ONCE", 2)
+    (tmp_path / "a.ttl").write_text('_:a a <Person> . _:b <name> "Bo" . _:a <name> "Ann" .')
+    assert values(*fetch(rdf={"path": "a.ttl", "query": "SELECT ?v { [] a [] ; ?p ?v FILTER isLiteral(?v) }"})) == [
+        "Ann"
+    ]
 
 
 def test_a_dump_is_read_again_only_when_it_changes(fetch, tmp_path):
