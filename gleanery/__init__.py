@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gleanery.frame_audit import audit_links
     from gleanery.jobs.dictionaries import gather_dictionaries
     from gleanery.jobs.links import extract_links
     from gleanery.jobs.nodes import extract_nodes
@@ -19,6 +20,7 @@ __all__ = [
     "ItemError",
     "UsageError",
     "apply_wrappers",
+    "audit_links",
     "document_links",
     "extract_links",
     "extract_nodes",
@@ -32,6 +34,7 @@ _HOMES = {
     "ItemError": "udfs.faults",
     "UsageError": "udfs.faults",
     "apply_wrappers": "jobs.records",
+    "audit_links": "frame_audit",
     "document_links": "udfs.documents.read",
     "extract_links": "jobs.links",
     "extract_nodes": "jobs.nodes",

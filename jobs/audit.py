@@ -44,12 +44,15 @@ class Plan(NamedTuple):
 
 
 class AuditTables(NamedTuple):
-    tables: dict[Table, DataFrame]
+    audit: DataFrame
+    captures: DataFrame
+    rot: DataFrame
+    save_now: DataFrame
+    dead_links: DataFrame
     errors: DataFrame
-    plan: Plan
 
 
-def audit_links(
+def measure_rot(
     links: DataFrame,
     papers: DataFrame,
     settings: AuditSettings,
@@ -84,7 +87,7 @@ def audit_links(
     else:
         lookups, errors = archive.latest_lookups(journal, requests), frame_of(spark, ERRORS, [])
     found = findings(citations, live.latest_checks(journal), lookups, settings.near_days, requests.allow_private)
-    return AuditTables(rot_tables(journal.hold(FINDINGS, found)), errors, plan)
+    return AuditTables(**rot_tables(journal.hold(FINDINGS, found)), errors=errors)
 
 
 if __name__ == "__main__":

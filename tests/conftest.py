@@ -36,8 +36,9 @@ def reference_data():
 
 
 @pytest.fixture
-def web(tmp_path):
+def web(tmp_path, monkeypatch):
     from tests.loopback import Web
 
     with Web(tmp_path / "strays.log") as scripted:
+        monkeypatch.setattr("gleanery.udfs.audit.addresses.system_resolver", scripted.network)
         yield scripted

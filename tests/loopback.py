@@ -9,6 +9,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,8 +54,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         request = Request(self.command, self.path, dict(self.headers), time.monotonic())
         self.server.requests.append(request)
-        script = self.server.pages.get(self.path, self.server.otherwise)
-        reply = script(request) if callable(script) else script
+        reply = self.server.pages.get(self.path, self.server.otherwise)
+        while callable(reply):
+            reply = reply(request)
         time.sleep(reply.delay)
         if reply.status is not None:
             with suppress(ConnectionError):
@@ -99,7 +101,7 @@ class Site(ThreadingHTTPServer):
     @property
     def gaps(self):
         times = sorted(request.arrived for request in self.requests)
-        return [later - earlier for earlier, later in zip(times, times[1:], strict=False)]
+        return [later - earlier for earlier, later in pairwise(times)]
 
     @property
     def repeated(self):

@@ -12,18 +12,17 @@ from typer import Argument, Option
 
 from gleanery.commands.audit_summary import announce, print_summary
 from gleanery.commands.options import ENGINE, Engine
-from gleanery.jobs.audit import AuditSettings, Plan, audit_links
+from gleanery.jobs.audit import AuditSettings, measure_rot
 from gleanery.jobs.auditing.archive import STAGE
 from gleanery.progress import step
 from gleanery.report.page import render_report
 from gleanery.run import Run, running
-from gleanery.schemas.audit import CHECKS
+from gleanery.schemas.audit import CHECKS, LOOKUPS, PUBLISHED
 from gleanery.schemas.corpus import ERRORS
 from gleanery.schemas.links import LINKS, PAPERS
 from gleanery.schemas.table import Table
 from gleanery.store.journal import StoredJournal
 from gleanery.store.result import Result
-from gleanery.udfs.audit.addresses import system_resolver
 from gleanery.udfs.audit.index_files import list_stretches
 from gleanery.udfs.audit.settings import WAYBACK, Requests, read_age, read_timegate
 from gleanery.udfs.faults import UsageError
@@ -75,9 +74,7 @@ def audit(
 
     Example: gleanery audit out/links --contact library@example.org
     """
-    requests = Requests(
-        read_timegate(archive), allow_private=allow_private, resolver=system_resolver, **asdict(manners)
-    )
+    requests = Requests(read_timegate(archive), allow_private=allow_private, **asdict(manners))
     stretches = list_stretches(index or ())
     settings = AuditSettings(
         requests, not no_live, not no_archive, stretches, read_age(max_age), near_days, engine.partitions
@@ -93,19 +90,19 @@ def _amend(run: Run, earlier: Result, settings: AuditSettings) -> Result:
     """Publish the links result again, with the audit's tables."""
     journal = StoredJournal(run.workspace)
     links, papers, errors = (earlier.frame(run.spark, table) for table in (LINKS, PAPERS, ERRORS))
-    found = audit_links(links, papers, settings, journal, partial(announce, settings), partial(_watch, journal))
+    found = measure_rot(links, papers, settings, journal, partial(announce, settings), partial(_watch, journal))
     run.add_errors(errors.where(F.col("stage") != STAGE))
     run.add_errors(found.errors)
-    run.carry_over(earlier.manifest["tables"].keys() - {table.name for table in (*found.tables, ERRORS)})
-    details = {**earlier.manifest, "audit": _described(run, settings, found.plan)}
-    return run.publish(details, render_report, found.tables)
+    run.carry_over(earlier.manifest["tables"].keys() - {table.name for table in (*PUBLISHED, ERRORS)})
+    details = {**earlier.manifest, "audit": _described(run, settings, journal)}
+    return run.publish(details, render_report, {table: getattr(found, table.name) for table in PUBLISHED})
 
 
 def _watch(journal: StoredJournal, table: Table) -> AbstractContextManager[None]:
     return step("Checking URLs" if table is CHECKS else "Asking the archive", partial(journal.saved_now, table))
 
 
-def _described(run: Run, settings: AuditSettings, plan: Plan) -> Mapping[str, Any]:
+def _described(run: Run, settings: AuditSettings, journal: StoredJournal) -> Mapping[str, Any]:
     """For run.json. The contact is left out, since results get shared."""
     requests = settings.requests
     return {
@@ -123,5 +120,5 @@ def _described(run: Run, settings: AuditSettings, plan: Plan) -> Mapping[str, An
             "archive_rate": requests.archive_rate,
             "timeout": requests.timeout,
         },
-        "counts": {"checked": plan.checks.urls, "looked_up": plan.lookups},
+        "counts": {"checked": journal.saved_now(CHECKS), "looked_up": journal.saved_now(LOOKUPS)},
     }

@@ -52,10 +52,12 @@ def print_summary(result: Result, settings: AuditSettings, folder: str) -> None:
     _warn_of_lookups(archived, archive_reasons, settings)
     for fault in result.dataset(ERRORS.name).head(1, filter=pc.field("stage") == STAGE).to_pylist():
         warn(f"{fault['source_path']}: {fault['message']}")
-    verdicts = ", ".join(f"{live[verdict]:,} {verdict}" for verdict in Live)
+    doubtful = _tally(result, "doubtful")[True]
+    notes = {Live.DEAD: f" ({doubtful:,} doubtful)"} if doubtful else {}
+    verdicts = ", ".join(f"{live[verdict]:,} {verdict}{notes.get(verdict, '')}" for verdict in Live)
     print(f"{counted(live.total(), 'URL')}: {verdicts}.")
     print(f"Archived: {archived[True]:,} yes, {archived[False]:,} no, {archived[None]:,} unknown.")
-    for table, meaning in ((SAVE_NOW, "Live but not archived"), (DEAD_LINKS, "Dead, with any capture")):
+    for table, meaning in ((SAVE_NOW, "Live but not archived"), (DEAD_LINKS, "Dead, with the best capture")):
         if rows := result.rows(table.name):
             print(f"{meaning} ({rows:,}): gleanery export {folder} --table {table.name} --out {table.name}.csv")
     print(f"The tables are in {folder}; open {folder.rstrip('/')}/{REPORT} for the statistics.")

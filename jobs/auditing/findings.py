@@ -8,6 +8,7 @@ from gleanery.schemas.audit import CAPTURES, CHECKS, Live
 from gleanery.schemas.links import DAY
 from gleanery.schemas.table import FLAG, INTEGER, TEXT, table
 from gleanery.udfs.audit.reasons import Reason
+from gleanery.udfs.faults import UsageError
 from gleanery.udfs.urls.link import Repair
 
 # What stands for a document of which only the year is known, and how far that year reaches on either side.
@@ -32,8 +33,9 @@ FINDINGS = table(
 
 
 def cite(links: DataFrame, papers: DataFrame) -> DataFrame:
-    dates = papers.select("collection", "doc_id", "date", "year")
-    return links.join(dates.hint("shuffle_hash"), ["collection", "doc_id"], "left").withColumns(
+    urls = _needed("links", links, "collection", "doc_id", "url", "category", "web_reference", "repairs")
+    dates = _needed("papers", papers, "collection", "doc_id", "date", "year")
+    return urls.join(dates.hint("shuffle_hash"), ["collection", "doc_id"], "left").withColumns(
         {
             "damaged": F.coalesce(F.array_contains("repairs", Repair.DAMAGED.value), F.lit(False)),
             "cited_on": F.coalesce("date", F.make_date("year", *map(F.lit, MID_YEAR))),
@@ -51,6 +53,12 @@ def findings(
     reach = F.when(F.col("year_only"), max(near_days, HALF_YEAR_DAYS)).otherwise(near_days)
     dated = found.withColumns({"distance_days": distance, "near": F.abs(distance) <= reach})
     return _with_doubts(dated, allow_private)
+
+
+def _needed(name: str, frame: DataFrame, *columns: str) -> DataFrame:
+    if missing := [column for column in columns if column not in frame.columns]:
+        raise UsageError(f"{name} has no column {', '.join(missing)}; give that table of a links result.")
+    return frame.select(*columns)
 
 
 def _with_doubts(found: DataFrame, allow_private: bool) -> DataFrame:

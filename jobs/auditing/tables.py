@@ -7,13 +7,13 @@ from gleanery.jobs.frames import conform
 from gleanery.jobs.link_stats import collection_label
 from gleanery.schemas.audit import AUDIT, CAPTURES, DEAD_LINKS, ROT, SAVE_NOW, Live
 from gleanery.schemas.links import ALL
-from gleanery.schemas.table import Table
 
 # Enough to find the papers to mend. `links` has them all.
 NAMED_DOCUMENTS = 10
 
 
-def rot_tables(findings: DataFrame) -> dict[Table, DataFrame]:
+def rot_tables(findings: DataFrame) -> dict[str, DataFrame]:
+    """By their names."""
     urls = _by_url(findings)
     live, archived = F.col("live"), F.col("archived")
     # A capture needs no capture, and nobody needs a placeholder saved.
@@ -26,7 +26,7 @@ def rot_tables(findings: DataFrame) -> dict[Table, DataFrame]:
         SAVE_NOW: save_now.withColumn("final_url", F.coalesce(F.try_element_at("chain", F.lit(-1)), "url")),
         DEAD_LINKS: urls.where((live == Live.DEAD.value) & ~F.col("doubtful")),
     }
-    return {table: conform(frame, table) for table, frame in tables.items()}
+    return {table.name: conform(frame, table) for table, frame in tables.items()}
 
 
 def _by_url(findings: DataFrame) -> DataFrame:

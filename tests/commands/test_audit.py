@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pyarrow.parquet as pq
 import pytest
 
+import gleanery
 from gleanery import cli
-from gleanery.commands import audit as command
 from gleanery.commands.audit_summary import in_words
 from gleanery.run import Cluster, running
 from gleanery.schemas.audit import PUBLISHED
@@ -50,9 +50,7 @@ def out(tmp_path):
 
 
 @pytest.fixture
-def audit(web, out, monkeypatch):
-    monkeypatch.setattr(command, "system_resolver", web.network)
-
+def audit(web, out):
     def run(archive, *options, host_rate=UNHURRIED):
         rates = ["--host-rate", str(host_rate), "--archive-rate", str(UNHURRIED)]
         return cli.execute(["audit", str(out), "--archive", archive.url("/web/"), *rates, *map(str, options)])
@@ -114,7 +112,7 @@ def test_an_audit_and_its_rerun(spark, web, out, audit, capsys):
     said = capsys.readouterr()
     assert said.err.index("About to request 7 URLs") < said.err.index("Expected duration") < said.err.index("Checking")
     assert "failed (1 server_error)" in said.err
-    assert "7 URLs: 2 ok, 3 dead, 1 blocked, 1 unknown, 0 skipped." in said.out
+    assert "7 URLs: 2 ok, 3 dead (1 doubtful), 1 blocked, 1 unknown, 0 skipped." in said.out
 
     site.pages["/down"], archive.pages[f"/web/{shut}"] = FILE, Reply(404)
     site.requests.clear()
@@ -203,6 +201,25 @@ def test_what_makes_a_rerun_ask_again(spark, web, out, audit, capsys):
     site.otherwise = Reply(404)
     assert rerun(first, "--allow-private", "--max-age", "0") == (True, True, ("dead", True))
     assert rerun(second, "--no-live", "--max-age", "0") == (False, True, ("dead", False))
+
+
+@pytest.mark.extended
+def test_on_dataframes(spark, web, out, tmp_path):
+    site, archive, index = web.site("lab.test", otherwise=FILE), web.site(), tmp_path / "index.cdx"
+    index.write_text(f"key 20140315000000 {site.url('/a')} application/pdf 200 D 9")
+    write_links(out, [Paper("journal", "owls", [site.url("/a")], date(2014, 3, 19))])
+    links, papers = (spark.read.parquet(str(out / name)) for name in ("links", "papers"))
+    for _ in range(2):
+        found = gleanery.audit_links(
+            links, papers, tmp_path / "state", archive=archive.url(), index=[index], allow_private=True
+        )
+        assert found.audit.select("live", "distance_days").collect() == [("ok", -4)]
+    assert site.asked == ["GET /robots.txt", "HEAD /a"]
+
+
+def test_frames_without_the_columns_are_refused(spark, web, tmp_path):
+    with pytest.raises(gleanery.UsageError, match="links has no column collection, doc_id, url"):
+        gleanery.audit_links(spark.range(0), spark.range(0), tmp_path, archive=web.site().url())
 
 
 @pytest.mark.extended

@@ -41,7 +41,7 @@ class Lane:
                 self.save(check)
             else:
                 # This stands unless another task was answered, in which case the next round tries again.
-                self.save(check.because(Reason.UNCONFIRMED))
+                self.save(check._replace(live=Reason.UNCONFIRMED.live, reason=Reason.UNCONFIRMED))
                 unfinished.append(Walk(check.url))
         return Tally(watch.answers, watch.silent_hosts, watch.outage, unfinished)
 

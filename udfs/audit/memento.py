@@ -19,6 +19,8 @@ from gleanery.udfs.audit.walk import MAX_REDIRECTS
 
 _LINK = re.compile(r"<(?P<url>[^<>]*)>(?P<parameters>[^<]*)")
 _RELATION = re.compile(r'\brel\s*=\s*(?:"(?P<quoted>[^"]*)"|(?P<bare>[\w-]+))', re.IGNORECASE)
+# How pywb marks the address of what a frame holds.
+_WITHIN_FRAME = re.compile(r"\A(?P<dated>\w+://[^/]+/(?:[^/:]+/)*\d{14})mp_/")
 
 
 class Capture(NamedTuple):
@@ -136,12 +138,10 @@ def related(answer: Answer, kind: str) -> list[str]:
 
 
 def _framed_memento(answer: Answer, target: Target) -> str | None:
-    """A TimeGate may answer 200 with a frame around the capture, whatever the capture's own status."""
-    is_timegate = "accept-datetime" in answer.headers.get("vary", "").lower()
-    if answer.reason is not Reason.ANSWERED or not is_timegate or "content-location" in answer.headers:
+    """pywb answers 200 with a frame around the capture, whatever the capture's own status and date."""
+    if answer.reason is not Reason.ANSWERED or _WITHIN_FRAME.match(target.url):
         return None
-    mementos = related(answer, "memento")
-    return mementos[0] if len(mementos) == 1 and mementos[0] != target.url else None
+    return next(filter(_WITHIN_FRAME.match, related(answer, "memento")), None)
 
 
 def _final(answer: Answer, target: Target, redirected_from: Answer | None) -> Capture:
@@ -153,7 +153,7 @@ def _final(answer: Answer, target: Target, redirected_from: Answer | None) -> Ca
     if answer.reason is not Reason.ANSWERED or (redirected_from and _led_home(redirected_from, answer)):
         return Capture(ArchiveReason.ERROR_CAPTURE)
     address = Target.of(answer.headers.get("content-location", ""), target.url)
-    return Capture(ArchiveReason.CAPTURED, True, address.url, served)
+    return Capture(ArchiveReason.CAPTURED, True, _WITHIN_FRAME.sub(r"\g<dated>/", address.url), served)
 
 
 def _led_home(first: Answer, last: Answer) -> bool:

@@ -10,7 +10,7 @@ from gleanery.udfs.audit.walk import Check, Walk
 
 # Even where half of all hosts are gone, this many fail in a row once in a million times.
 OUTAGE_HOSTS = 20
-# Fewer are enough where they had been answering, or where nothing has answered at all.
+# Fewer are enough where they had been serving pages, or where nothing has answered at all.
 TELLING_HOSTS = 5
 
 _LOOKUP_FAILURES = (Reason.NO_SUCH_HOST, Reason.DNS)
@@ -31,14 +31,13 @@ class OutageWatch:
         self._patience = patience
         self._suspects: dict[tuple[str, Reason], _Suspect] = {}
         self._confirmed: set[tuple[str, Reason]] = set()
-        self._heard_from: set[str] = set()
+        self._served: set[str] = set()  # the hosts at which a walk has ended with an answer
         self._last_answer = self._last_answer_by_name = float("-inf")
         self.answers = 0
         self.outage = False
 
     def answered(self, host: str) -> None:
         self.answers += 1
-        self._heard_from.add(host)
         self._confirmed -= {(host, reason) for reason in NETWORK_FAILURES}
         self._last_answer = time.monotonic()
         if not is_address(host):
@@ -51,10 +50,9 @@ class OutageWatch:
 
     def ended(self, walk: Walk, check: Check, began: float) -> None:
         """Take the result of a walk, whose last step `began` at that monotonic time."""
-        has_lapsed = walk.host in self._heard_from
-        if has_lapsed and check.reason is Reason.NO_SUCH_HOST:
-            check = check.because(Reason.DNS)  # a name does not vanish within a run
-        key = (walk.host, check.reason)
+        key, has_lapsed = (walk.host, check.reason), walk.host in self._served
+        if check.status:
+            self._served.add(walk.host)
         if check.reason not in NETWORK_FAILURES or _failed_before(walk, check) or key in self._confirmed:
             self._release(check)
         elif not has_lapsed and key not in self._suspects and self._worked_since(began, check.reason):
@@ -76,8 +74,9 @@ class OutageWatch:
         return [] if self.outage else [check for suspect in self._suspects.values() for check in suspect.checks]
 
     def _too_many_are_silent(self) -> bool:
-        silent = {host for host, _ in self._suspects}
-        return len(silent) >= OUTAGE_HOSTS or len(silent & self._heard_from) >= TELLING_HOSTS
+        # Slow hosts are always the last to finish, so a few timeouts tell nothing.
+        cut_off = {host for host, reason in self._suspects if host in self._served and reason is not Reason.TIMEOUT}
+        return self.silent_hosts >= OUTAGE_HOSTS or len(cut_off) >= TELLING_HOSTS
 
     def _worked_since(self, moment: float, reason: Reason) -> bool:
         """An answer from a bare address says nothing for the resolver."""

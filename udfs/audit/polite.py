@@ -30,6 +30,7 @@ class _Host:
     last_request: float = float("-inf")
     rest: float = 0.0
     crawl_delay: float = 0.0
+    has_answered: bool = False
     failures: int = 0
     closed_until: float = float("-inf")
 
@@ -89,10 +90,13 @@ class PoliteClient:
             answer = await self._client.request(method, target, limit, headers)
         except NoAnswerError as failure:
             host.failures += failure.reason in NETWORK_FAILURES
+            if host.has_answered and failure.reason is Reason.NO_SUCH_HOST:
+                raise NoAnswerError(Reason.DNS) from failure  # a name does not vanish within a run
             raise
         finally:
             host.last_request = time.monotonic()
         self._on_answer(target.host)
+        host.has_answered = True
         host.failures = host.failures + 1 if answer.status in _OVERLOADED else 0
         if answer.reason not in _WORTH_RETRYING:
             host.rest = interval

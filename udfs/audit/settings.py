@@ -2,12 +2,13 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
 from importlib.metadata import version
 
-from gleanery.udfs.audit.addresses import Resolver, system_resolver
+from gleanery.udfs.audit import addresses
+from gleanery.udfs.audit.addresses import Resolver
 from gleanery.udfs.audit.reasons import NoAnswerError
 from gleanery.udfs.audit.target import Target
 from gleanery.udfs.faults import UsageError
@@ -35,7 +36,7 @@ class Requests:
     timeout: float = 20.0
     allow_private: bool = False
     contact: str | None = None
-    resolver: Resolver = system_resolver
+    resolver: Resolver = field(default_factory=lambda: addresses.system_resolver)
 
     def __post_init__(self) -> None:
         for name in ("host_rate", "archive_rate", "timeout"):

@@ -30,9 +30,6 @@ class Check(NamedTuple):
     chain: list[str]
     checked_at: datetime
 
-    def because(self, reason: Reason) -> "Check":
-        return self._replace(live=reason.live, reason=reason)
-
 
 @dataclass(frozen=True, slots=True)
 class Walk:

@@ -51,7 +51,7 @@ def test_a_folder_gives_its_indexes(tmp_path):
 
 @pytest.mark.parametrize("content", ["", "url,date\n", "WARC/1.0\r\n", " CDX N b\n", b"\x1f\x8b broken"])
 def test_what_is_no_index_is_refused_by_name(tmp_path, content):
-    with pytest.raises(UsageError, match="wrong.cdx"):
+    with pytest.raises(UsageError, match=r"wrong\.cdx"):
         read(tmp_path / "wrong.cdx", content)
 
 

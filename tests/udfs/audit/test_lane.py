@@ -2,6 +2,8 @@
 
 import gzip
 import socket
+import threading
+from functools import partial
 
 import pytest
 
@@ -274,10 +276,21 @@ class TestOutage:
         assert {checks[url].live for url in gone} == {"dead"}
 
     def test_hosts_that_all_fall_silent_are_an_outage(self, web):
-        sites = [web.site(f"host{n}.test", otherwise=Reply(None)) for n in range(TELLING_HOSTS)]
-        checks, tally = run(web, [site.url("/a") for site in sites], host_rate=600)
+        together = threading.Barrier(TELLING_HOSTS)
+
+        def hang_up(request):
+            together.wait(timeout=30)
+            return Reply(None)
+
+        sites = [web.site(f"host{n}.test", otherwise=in_turn(FILE, hang_up)) for n in range(TELLING_HOSTS)]
+        checks, tally = run(web, [site.url(path) for site in sites for path in ("/a", "/b")])
         assert tally.outage
-        assert not checks
+        assert [check.live for check in checks.values()] == ["ok"] * TELLING_HOSTS
+
+    def test_a_host_that_has_answered_is_not_dead_when_its_name_fails(self, web, monkeypatch):
+        monkeypatch.setattr(client.aiohttp, "TCPConnector", partial(client.aiohttp.TCPConnector, use_dns_cache=False))
+        site = web.site("lab.test", {"/robots.txt": lambda request: web.nameless("lab.test") and Reply(404)})
+        assert verdicts(web, site.url("/a")) == ["unknown dns"]
 
 
 def test_a_walk_stops_at_a_host_of_another_task(web):

@@ -41,6 +41,16 @@ def test_a_timegate_may_serve_the_capture_itself(web):
     assert ask(web, archive)[0].memento_url == archive.url("/m/7")
 
 
+@pytest.mark.parametrize(("status", "archived"), [(200, True), (404, False)])
+def test_a_frame_is_looked_into(web, status, archived):
+    inner = f"/web/20140315000000mp_/{URL}"
+    archive = wayback(web, {}, {inner: memento("20140315", URL, status)})
+    archive.pages[GATE] = memento("20140319", URL, Link=f'<{archive.url(inner)}>; rel="memento"')
+    [lookup] = ask(web, archive)
+    assert lookup.archived is archived
+    assert lookup.memento_url == (archive.url(inner.replace("mp_", "")) if archived else None)
+
+
 def test_a_capture_that_only_the_index_admits_to_is_found(web):
     [lookup] = ask(web, wayback(web, {URL: {"20140315": 200}}, {GATE: Reply(404)}))
     assert (lookup.archived, lookup.memento_datetime) == (True, moment("20140315"))

@@ -1,6 +1,8 @@
 import time
 
-from gleanery.udfs.audit.outage import OUTAGE_HOSTS, OutageWatch
+import pytest
+
+from gleanery.udfs.audit.outage import OUTAGE_HOSTS, TELLING_HOSTS, OutageWatch
 from gleanery.udfs.audit.reasons import Reason
 from gleanery.udfs.audit.walk import Walk
 
@@ -31,11 +33,20 @@ def test_an_outage_after_a_good_start_is_seen_at_once_and_releases_nothing():
     assert released == watch.finish() == []
 
 
-def test_a_host_that_has_answered_is_not_dead_when_its_name_fails():
-    watch = OutageWatch([].append, patience=0)
-    watch.answered("lab.test")
-    fail(watch, "lab.test")
-    assert [(check.live, check.reason) for check in watch.finish()] == [("unknown", "dns")]
+@pytest.mark.parametrize(
+    ("served", "reason", "expected"),
+    [(True, Reason.CONNECTION, True), (True, Reason.TIMEOUT, False), (False, Reason.CONNECTION, False)],
+)
+def test_a_few_hosts_are_an_outage_only_if_they_were_cut_off_in_mid_work(served, reason, expected):
+    watch, hosts = OutageWatch([].append, patience=0), [f"host{number}.test" for number in range(TELLING_HOSTS)]
+    for host in hosts:
+        watch.answered(host)
+        if served:
+            walk = Walk(f"http://{host}/")
+            watch.ended(walk, walk.end(Reason.ANSWERED, 200), time.monotonic())
+    for host in hosts:
+        fail(watch, host, reason)
+    assert watch.outage is expected
 
 
 def test_a_rerun_of_what_timed_out_before_is_no_outage_unless_it_would_now_be_dead():

@@ -1,0 +1,43 @@
+"""The audit as one call on DataFrames, for notebooks."""
+
+import os
+import secrets
+from collections.abc import Sequence
+
+from pyspark.sql import DataFrame
+
+from gleanery.jobs.audit import AuditSettings, AuditTables, measure_rot
+from gleanery.store.journal import StoredJournal
+from gleanery.store.lock import locked
+from gleanery.store.parts import remove_parts
+from gleanery.store.workspace import SCRATCH, Workspace
+from gleanery.udfs.audit.index_files import list_stretches
+from gleanery.udfs.audit.settings import WAYBACK, Requests, read_timegate
+from gleanery.udfs.location import location
+
+Place = str | os.PathLike[str]
+
+
+def audit_links(
+    links: DataFrame,
+    papers: DataFrame,
+    state: Place,
+    *,
+    archive: str = WAYBACK,
+    index: Place | Sequence[Place] = (),
+    live: bool = True,
+    allow_private: bool = False,
+    contact: str | None = None,
+) -> AuditTables:
+    """Request each URL of `links` and look it up in an archive, now, as `gleanery audit` does.
+
+    `state` is a folder or URI that every executor reaches. Answers are saved there, and a later call asks only for
+    what is unknown or stale. The frames read from it, until the next call with that folder.
+    """
+    requests = Requests(read_timegate(archive), allow_private=allow_private, contact=contact)
+    places = [index] if isinstance(index, str | os.PathLike) else index
+    settings = AuditSettings(requests, check_live=live, index=list_stretches([os.fspath(place) for place in places]))
+    workspace = Workspace(links.sparkSession, location(os.fspath(state)), secrets.token_hex(6))
+    with locked(workspace.out, workspace.run):
+        remove_parts(f"{workspace.out}/{SCRATCH}")
+        return measure_rot(links, papers, settings, StoredJournal(workspace))
