@@ -12,8 +12,8 @@ STAGE = "metadata"
 
 # The ids of a Parquet corpus may keep theirs.
 _EXTENSION = r"(?i)\.(pdf|n?xml|html?|tex|txt)$"
-# As in `2301.00001v2`. Catalogues list the paper, and repositories store its versions.
-_VERSION = r"(?<=\d)v\d+$"
+# What a catalogue may lack: the version in `2301.00001v2`, and the zeros that a spreadsheet drops from `0042`.
+_OMISSIBLE = r"(?<=\d)v\d+$|^0+(?=\d+$)"
 
 
 def with_listed_details(files: DataFrame, metadata: DataFrame) -> tuple[DataFrame, DataFrame]:
@@ -35,7 +35,8 @@ def _claims(documents: DataFrame, metadata: DataFrame) -> DataFrame:
     """Each row that names a document, by `group` and `id`. Of a document's rows, the most exact is `chosen`."""
     names = documents.select("group", "id").distinct()
     names = names.select("group", "id", F.posexplode(_names(F.col("group"), F.col("id"))).alias("vagueness", "name"))
-    named = names.join(metadata.hint("shuffle_hash"), F.lower("name") == F.lower("key"), "inner")
+    keys = metadata.select("row", "details", F.explode("keys").alias("key"))
+    named = names.join(keys.hint("shuffle_hash"), F.lower("name") == F.lower("key"), "inner")
     best_first = Window.partitionBy("group", "id").orderBy(F.col("name") != F.col("key"), "vagueness", "row")
     return named.select("group", "id", "row", "details", (F.row_number().over(best_first) == 1).alias("chosen"))
 
@@ -44,7 +45,7 @@ def _names(collection: Column, doc_id: Column) -> Column:
     """What a row may call a document: its path or its file's name, with or without the collection."""
     path = F.regexp_replace(doc_id, _EXTENSION, "")
     file = F.substring_index(path, "/", -1)
-    names = (path, file, F.regexp_replace(file, _VERSION, ""))
+    names = (path, file, F.regexp_replace(file, _OMISSIBLE, ""))
     return F.array_distinct(F.array(*(each for name in names for each in (F.concat_ws("/", collection, name), name))))
 
 

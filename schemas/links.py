@@ -117,14 +117,14 @@ FINDINGS = table(
 
 FILES = table("files", **OUTCOMES.types, **FINDINGS.types)
 
-# A row of a metadata file. `key` is the document that it names, and `problem` says what in it could not be used.
+# A row of a metadata file. `keys` spell the document that it names, and `problem` says what in it could not be used.
 METADATA = table(
     "metadata",
     source_path=TEXT,
     row=COUNT,
     collection=TEXT,
     doc_id=TEXT,
-    key=TEXT,
+    keys=TEXTS,
     details=DETAILS.struct,
     problem=TEXT,
 )

@@ -1,5 +1,6 @@
 """What both evaluations need to line a result up with the truth, and to say what did not line up."""
 
+import unicodedata
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -15,8 +16,8 @@ def result_rows(result: Result, table: str, *columns: str) -> Iterator[tuple[Any
 
 
 def id_key(id_: str) -> str:
-    """An id as it may have been typed: with or without an extension, and with the zeros that spreadsheets drop."""
-    bare = without_extension(id_)
+    """An id less its extension and the zeros that spreadsheets drop, and with composed accents."""
+    bare = without_extension(unicodedata.normalize("NFC", id_))
     return bare.lstrip("0") or "0" if bare.isdecimal() else bare
 
 

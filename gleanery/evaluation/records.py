@@ -83,4 +83,4 @@ def _called(names: Collection[str], wanted: str) -> str | None:
 
 
 def _name_key(name: str) -> str:
-    return heading_key(_SWDE_ENDING.sub("", name.lower()))
+    return heading_key(_SWDE_ENDING.sub("", unicodedata.normalize("NFKC", name).lower()))

@@ -107,6 +107,12 @@ def test_a_paper_that_the_result_lacks_counts_as_missed(links, truth, evaluate):
     assert counts(evaluation)["reports"] == (1, 0, 1)
 
 
+def test_accents_may_be_composed_or_not(tmp_path, truth, evaluate):
+    paper = {"collection": "theses", "doc_id": "cafe\u0301"}
+    result = links_result(tmp_path / "out", papers=[paper], links=[link("http://example.org/", **paper)])
+    assert counts(evaluate(result.place, truth("doc_id,url\ncafé,example.org\n"))) == {"theses": (1, 0, 0)}
+
+
 def test_the_table_for_people(links, truth, capsys):
     assert execute(["evaluate", links, "--truth", str(truth(LINK_TRUTH))]) == 0
     lines = [line.split() for line in capsys.readouterr().out.splitlines()]
@@ -132,6 +138,12 @@ def test_swde_truth_as_a_folder_or_one_file(records, truth, evaluate):
     file = truth(title, "swde/book-shop-title.txt", "utf-8-sig")
     assert counts(evaluate(records, file.parent)) == RECORD_COUNTS
     assert counts(evaluate(records, file, "--within", "--labelled-only")) == {("book-shop", "title"): (2, 0, 0)}
+
+
+@pytest.mark.parametrize("attribute", ["Title", "title.", "ｔｉｔｌｅ"])
+def test_an_attribute_may_be_typed_otherwise(records, truth, evaluate, attribute):
+    evaluation = evaluate(records, truth(f"page_id,attribute,value\n1,{attribute},Why Owls?\n"), "--labelled-only")
+    assert counts(evaluation) == {("book-shop", "title"): (1, 0, 0)}
 
 
 def test_an_attribute_without_a_wrapper_scores_nought(records, truth, evaluate):

@@ -14,8 +14,8 @@ PAPERS = {
     "journal/owls.pdf": pdf(PROSE, "The kit is at http://example.org/kit today.", "See doi:10.1000/moles for more."),
     "journal/owls.xml": b"<article><front/><body><p><uri>http://example.org/extra</uri></p></body></article>",
     "journal/quiet.pdf": pdf(PROSE),
-    "journal/scan.pdf": pdf(),
-    "journal/cut.pdf": pdf(PROSE)[:40],
+    "journal/0042.pdf": pdf(),
+    "journal/cafe\u0301.pdf": pdf(PROSE)[:40],
     "journal/2019/notes.txt": b"See http://example.net/notes for more.",
     "preprints/notes.tex": rb"\documentclass{article}\begin{document}\url{http://example.org/a_b}\end{document}",
     "preprints/2301.00001v2.html": b"<!doctype html><html><p><a href='https://arxiv.org/abs/2301.00001'>Cite</a></p>",
@@ -27,6 +27,8 @@ journal/quiet,soon,Birds
 lost,2010,
 notes,2019,Mammals
 2301.00001,2023-01,
+42,1950,
+café,1960,
 """
 
 
@@ -65,22 +67,22 @@ def test_every_format_goes_through_one_job(first_run):
     ]
 
 
-def test_metadata_finds_papers_by_name_path_or_id_less_version(first_run):
+def test_metadata_finds_papers_however_a_catalogue_spells_their_names(first_run):
     assert rows(first_run / "out", "papers", "doc_id", "status", "date", "year", "subject") == [
+        ("0042", "no_text", None, 1950, None),
         ("2019/notes", "read", None, 2019, "Mammals"),
         ("2301.00001v2", "read", date(2023, 1, 1), 2023, None),
-        ("cut", "failed", None, None, None),
+        ("cafe\u0301", "failed", None, 1960, None),
         ("notes", "read", None, 2019, "Mammals"),
         ("owls", "read", date(2014, 3, 25), 2014, "Birds"),
         ("quiet", "read", None, None, "Birds"),
-        ("scan", "no_text", None, None, None),
     ]
 
 
 def test_scans_bad_files_and_doubtful_metadata_are_errors(first_run):
     assert rows(first_run / "out", "errors", "stage", "id", "kind") == [
-        ("links", "cut", "corrupt"),
-        ("links", "scan", "no_text"),
+        ("links", "0042", "no_text"),
+        ("links", "cafe\u0301", "corrupt"),
         ("metadata", "journal/quiet", "date"),
         ("metadata", "lost", "unmatched"),
         ("metadata", "notes", "ambiguous"),
@@ -111,6 +113,7 @@ def test_new_metadata_and_categories_parse_nothing_and_history_keeps_its_dates(c
     assert "1 of the metadata's rows, such as 'lost'" in capsys.readouterr().err
 
 
+@pytest.mark.extended
 def test_a_change_of_settings_parses_everything_again(copy):
     assert links(copy, "--identifiers")["parsed"] == len(PAPERS)
     assert ("owls", "https://doi.org/10.1000/moles") in rows(copy / "out", "links", "doc_id", "url")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
+from unicodedata import normalize
 
 from gleanery.udfs.documents.dates import Order, order_shown, publication_date
 from gleanery.udfs.documents.details import details_of
@@ -53,7 +54,7 @@ class Metadata:
                 "row": row.number,
                 "collection": collection,
                 "doc_id": doc_id,
-                "key": _key(collection, doc_id or ""),
+                "keys": _keys(collection, doc_id or ""),
                 "details": asdict(year.otherwise(stated)),
                 "problem": when.problem,
             }
@@ -72,6 +73,8 @@ def _when(row: Row) -> str:
     return _cell(row, "date") or _cell(row, "year") or ""
 
 
-def _key(collection: str | None, doc_id: str) -> str:
+def _keys(collection: str | None, doc_id: str) -> list[str]:
+    """People type accents composed, and macOS stores file names decomposed. Spark cannot compare the two."""
     path = without_extension(doc_id.replace("\\", "/").removeprefix("./"))
-    return f"{collection}/{path.removeprefix(f'{collection}/')}" if collection else path
+    key = f"{collection}/{path.removeprefix(f'{collection}/')}" if collection else path
+    return list(dict.fromkeys((key, normalize("NFC", key), normalize("NFD", key))))

@@ -12,25 +12,31 @@ from gleanery.udfs.documents.url_parts import host_and_path, loose_key
 _ACCESSION = re.compile(r"(?=(?:\D*\d){6})(?!(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d\Z)[\w.-]+")
 _VERSION = re.compile(r"(?<=\d)v\d+\Z")
 # What publishers put after a DOI for the same paper's other views and parts.
-_VIEW = r"(?:v\d+)?(?:\Z|[/?&#]|\.(?:pdf|full|abstract|[gts]\d{3})\b)"
+_VIEW = re.compile(r"(?:v\d+)?(?:\Z|[/?&#]|\.(?:pdf|full|abstract|[gts]\d{3})\b)")
 _AFTER_DOI = re.compile(r"(?:/(?:full|abstract|pdf|epdf))?(?:[?&#].*)?\Z")
 
 
 @dataclass(frozen=True)
 class OwnAddress:
-    names: tuple[re.Pattern[str], ...]
+    names: tuple[str, ...]  # in lower case
     url_keys: frozenset[str]
 
     @classmethod
     def of(cls, doc_id: str, doi: str | None, urls: Iterable[str]) -> "OwnAddress":
         """From the paper's id and DOI, and the addresses at which its files were fetched."""
         accession = _VERSION.sub("", doc_id.rpartition("/")[2])
-        names = [name for name in (doi, accession if _ACCESSION.fullmatch(accession) else None) if name]
-        patterns = (re.compile(rf"[/=:]{re.escape(name)}{_VIEW}", re.IGNORECASE) for name in names)
-        return cls(tuple(patterns), frozenset(map(loose_key, urls)))
+        names = (doi, accession if _ACCESSION.fullmatch(accession) else None)
+        return cls(tuple(name.lower() for name in names if name), frozenset(map(loose_key, urls)))
 
     def matches(self, url: str) -> bool:
-        return any(name.search(unquote(url)) for name in self.names) or loose_key(url) in self.url_keys
+        text = unquote(url).lower()
+        return any(_holds(text, name) for name in self.names) or loose_key(url) in self.url_keys
+
+
+def _holds(url: str, name: str) -> bool:
+    """Not by a pattern made of the name, as compiling one for each paper costs more than labelling its links."""
+    before, found, after = url.partition(name)
+    return bool(found and before.endswith(("/", "=", ":")) and _VIEW.match(after))
 
 
 def masthead_doi(first_page_articles: Sequence[str], pages: int | None) -> str | None:

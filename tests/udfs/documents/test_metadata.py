@@ -19,14 +19,14 @@ a.PDF;05/03/2014;Birds;Hühner;https://doi.org/10.1000/A
 2019\\b.pdf;25/12/2019;N/A;;
 """
     first, second = rows(tmp_path, text, encoding="cp1252")
-    assert (first["key"], first["row"], second["key"]) == ("a", 4, "2019/b")
+    assert (first["keys"], first["row"], second["keys"]) == (["a"], 4, ["2019/b"])
     assert tuple(first["details"].values()) == (date(2014, 3, 5), 2014, "Birds", "Hühner", "10.1000/a")
     assert second["details"]["subject"] is None
 
 
 def test_json_lines_with_a_collection_and_an_id_that_has_dots(tmp_path):
     [row] = rows(tmp_path, '{"collection": "preprints", "id": "2301.00001", "year": 2023}\n', "a.jsonl")
-    assert (row["key"], row["details"]["year"], row["details"]["date"]) == ("preprints/2301.00001", 2023, None)
+    assert (row["keys"], row["details"]["year"], row["details"]["date"]) == (["preprints/2301.00001"], 2023, None)
 
 
 def test_a_year_stands_in_for_a_date_that_cannot_be_read(tmp_path):
