@@ -8,6 +8,7 @@ from rich.console import Console
 
 from gleanery.evaluation.scores import Evaluation
 from gleanery.progress import plain
+from gleanery.report.records import in_concept_order
 from gleanery.report.scans import ascending, first_rows
 from gleanery.schemas.links import LINKS
 from gleanery.schemas.records import RECORDS
@@ -37,7 +38,7 @@ def some_records(result: Result) -> None:
         for row in records.to_table(filter=on_page).sort_by(list(ascending("attribute", "position"))).to_pylist():
             values[row["attribute"]].append(row["value"])
         lines("", f"One record, from {page['site']}/{page['page_id']}:")
-        _pairs([(attribute, "; ".join(found)) for attribute, found in values.items()])
+        _pairs([(attribute, "; ".join(values[attribute])) for attribute in in_concept_order(result, values)])
 
 
 def some_repairs(result: Result) -> None:

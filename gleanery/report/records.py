@@ -18,8 +18,6 @@ from gleanery.store.result import Result
 # Each takes about a kilobyte of the page, and a phone lays this many out at once.
 MOST_WRAPPERS = 1_000
 MOST_DRIFTS = 50
-# Below this, a rule has a fair chance of being wrong, and its samples deserve a glance.
-SURE = 0.8
 
 
 @dataclass
@@ -133,9 +131,8 @@ def _site(name: str, wrappers: Mapping[str, Row], known_values: Mapping[str, int
 
 
 def _is_doubtful(wrapper: Row) -> bool:
-    if wrapper["drift"] and wrapper["status"] != Status.RELEARNT:
-        return True
-    return wrapper["reliable"] is False if wrapper["confidence"] is None else bool(wrapper["confidence"] < SURE)
+    has_drifted = wrapper["drift"] is not None and wrapper["status"] != Status.RELEARNT
+    return has_drifted or wrapper["reliable"] is False
 
 
 def _dictionaries(result: Result, attributes: Sequence[str]) -> list[Dictionary]:

@@ -32,7 +32,7 @@ def test_the_grid_leads_to_each_rule_and_each_gap(tmp_path):
     ("fields", "mark"),
     [
         ({}, "sure"),
-        ({"confidence": 0.6}, "unsure"),
+        ({"confidence": 0.6, "reliable": False}, "unsure"),
         ({"confidence": None, "reliable": False}, "unsure"),
         ({"drift": "Coverage fell."}, "unsure"),
         ({"drift": "Coverage fell.", "status": "relearnt"}, "sure"),
