@@ -12,6 +12,7 @@ from pyspark.sql import DataFrame
 from gleanery.jobs.corpus import Corpus
 from gleanery.jobs.dictionaries import MARKUP_SOURCE, build_dictionaries
 from gleanery.jobs.frames import Keep, cached, conform
+from gleanery.jobs.induction.wrappers import Induction, induce_wrappers
 from gleanery.jobs.paper_induction import induce_paper_wrappers
 from gleanery.schemas.dictionaries import DICTIONARIES, VALUES
 from gleanery.schemas.records import Status
@@ -61,8 +62,6 @@ class Learner:
     def _induce(self, corpus: Corpus) -> DataFrame:
         if self.method == "paper":
             return induce_paper_wrappers(corpus, self.dictionaries, list(self.labels), self.seed)
-        from gleanery.jobs.induction.wrappers import Induction, induce_wrappers
-
         return induce_wrappers(corpus, self.dictionaries, self.labels, Induction(seed=self.seed), self.keep)
 
 
