@@ -7,7 +7,9 @@ from pyoxigraph import RdfFormat, Store
 
 from gleanery.cli import execute
 from gleanery.schemas.records import RECORDS
+from gleanery.store import files
 from tests.made_results import gap, link, links_result, records_result, wrapper
+from tests.services import object_store
 
 VALUES = [
     ("villette", "published", 1, "soon"),
@@ -128,3 +130,11 @@ def test_a_pipe_is_not_replaced_by_a_file(tmp_path):
     os.mkfifo("pipe.csv")
     assert execute(["export", "books", "--out", "pipe.csv"]) == 2
     assert (tmp_path / "pipe.csv").is_fifo()
+
+
+@pytest.mark.extended
+def test_from_and_to_an_object_store():
+    with object_store() as bucket:
+        links_result(f"{bucket}/links", links=[link("http://a.example")])
+        assert execute(["export", f"{bucket}/links", "--out", f"{bucket}/links.jsonl"]) == 0
+        assert json.loads(files.read(f"{bucket}/links.jsonl"))["url"] == "http://a.example"
