@@ -13,7 +13,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from pyspark import cloudpickle
+
 from gleanery.udfs.audit.settings import Requests
+
+# Spark's workers cannot import the tests.
+cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
 # Requests a minute, for tests that are not about pace.
 UNHURRIED = 600_000
@@ -82,17 +87,20 @@ class _Handler(BaseHTTPRequestHandler):
 class Site(ThreadingHTTPServer):
     """`pages` gives each path a reply, or a function from the request to one."""
 
-    def __init__(self, address, name, pages, otherwise):
+    def __init__(self, address, name, pages, otherwise, tls):
         self.name, self.pages, self.otherwise = name or address, {"/robots.txt": Reply(404), **pages}, otherwise
         self.requests = []
         super().__init__((address, 0), _Handler, bind_and_activate=False)
         self.socket.bind(self.server_address)  # the usual way would look its own name up
         self.address, self.port = self.socket.getsockname()
         self.server_activate()
+        self.scheme = "https" if tls else "http"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def url(self, path="/"):
-        return f"http://{self.name}:{self.port}{path}"
+        return f"{self.scheme}://{self.name}:{self.port}{path}"
 
     @property
     def asked(self):
@@ -168,9 +176,9 @@ class Web:
         self.network.log.unlink()
         assert not strays
 
-    def site(self, name=None, pages=None, otherwise=None):
+    def site(self, name=None, pages=None, otherwise=None, tls=None):
         """A server at a loopback address of its own. Without a name, its URLs hold that address."""
-        site = Site(f"127.0.0.{len(self.sites) + 2}", name, pages or {}, otherwise or Reply(404))
+        site = Site(f"127.0.0.{len(self.sites) + 2}", name, pages or {}, otherwise or Reply(404), tls)
         self.sites.append(site)
         self.network.servers.add((site.address, site.port))
         if name:

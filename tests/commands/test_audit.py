@@ -1,11 +1,18 @@
 """The command, on links results whose every URL leads to a scripted server."""
 
 import json
+import os
+import signal
+import subprocess
+import sys
+import time
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow.parquet as pq
 import pytest
+from pyspark import cloudpickle
 
 import gleanery
 from gleanery import cli
@@ -14,11 +21,20 @@ from gleanery.run import Cluster, running
 from gleanery.schemas.audit import PUBLISHED
 from gleanery.schemas.corpus import ERRORS
 from gleanery.schemas.links import BREAKDOWNS, LINKS, PAPERS, STATS
+from gleanery.store.parts import list_parts
 from gleanery.udfs.audit.outage import TELLING_HOSTS
 from tests.loopback import UNHURRIED, Reply, moved, page
 from tests.wayback import wayback
 
 FILE = Reply(headers={"Content-Type": "application/pdf"})
+PROJECT = Path(__file__).parents[2]
+# The job's own script, with the test's resolver put in first.
+SCRIPT = """
+import pickle, runpy
+from gleanery.udfs.audit import addresses
+addresses.system_resolver = pickle.loads({network!r})
+runpy.run_path("jobs/audit.py", run_name="__main__")
+"""
 
 
 class Paper(NamedTuple):
@@ -201,6 +217,46 @@ def test_what_makes_a_rerun_ask_again(spark, web, out, audit, capsys):
     site.otherwise = Reply(404)
     assert rerun(first, "--allow-private", "--max-age", "0") == (True, True, ("dead", True))
     assert rerun(second, "--no-live", "--max-age", "0") == (False, True, ("dead", False))
+
+
+@pytest.mark.extended
+def test_a_run_under_spark_submit_is_killed_and_resumed(spark, web, out, audit, tmp_path):
+    site, archive, script = web.site("lab.test", otherwise=FILE), web.site(), tmp_path / "submitted.py"
+    write_links(out, [Paper("journal", "owls", [site.url(f"/{n}") for n in range(300)])])
+    script.write_text(SCRIPT.format(network=cloudpickle.dumps(web.network)))
+    tools, checks = Path(sys.executable).parent, str(out / "_state/audit/checks")
+    options = ["--allow-private", "--no-archive"]
+    with subprocess.Popen(
+        [tools / "spark-submit", "--master", "local[1]", script, out, "--archive", archive.url(), *options],
+        cwd=PROJECT,
+        env=os.environ | {"PATH": f"{tools}:{os.environ['PATH']}", "SPARK_LOCAL_IP": "127.0.0.1"},
+        start_new_session=True,
+    ) as submitted:
+        while not list_parts(checks):
+            assert submitted.poll() is None
+            time.sleep(0.2)
+        os.killpg(submitted.pid, signal.SIGKILL)
+    saved = {url for part in list_parts(checks) for url in pq.read_table(part.place)["url"].to_pylist()}
+    assert not (out / "audit").exists()
+    assert audit(archive, *options) == 0
+    assert rot(out, "live")["all"] == (300,)
+    assert all(site.asked.count(f"HEAD /{url.rpartition('/')[2]}") == 1 for url in saved)
+    site.requests.clear()
+    time.sleep(2)  # a worker that had outlived its driver would still be asking, once a second
+    assert not site.requests
+
+
+def test_speculative_tasks_are_refused(spark, web, out, audit, monkeypatch, capsys):
+    site, setting = web.site("lab.test"), type(spark.conf).get
+    write_links(out, [Paper("journal", "owls", [site.url()])])
+    monkeypatch.setattr(
+        type(spark.conf),
+        "get",
+        lambda conf, key, *rest: "true" if key == "spark.speculation" else setting(conf, key, *rest),
+    )
+    assert audit(web.site(), "--allow-private") == 2
+    assert "spark.speculation=false" in capsys.readouterr().err
+    assert not site.requests
 
 
 @pytest.mark.extended

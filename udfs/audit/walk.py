@@ -45,8 +45,8 @@ class Walk:
 
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> "Walk":
-        given = {name: row[name] for name in cls.__slots__}
-        return cls(**given | {name: tuple(given[name]) for name in ("chain", "robots_chain")})
+        walk = cls(**{name: row[name] for name in cls.__slots__})
+        return replace(walk, chain=tuple(walk.chain), robots_chain=tuple(walk.robots_chain))
 
     def row(self) -> dict[str, Any]:
         return {**asdict(self), "host": self.host, "domain_hash": domain_hash(self.host)}

@@ -2,10 +2,12 @@
 
 import gzip
 import socket
+import ssl
 import threading
 from functools import partial
 
 import pytest
+import trustme
 
 from gleanery.udfs.audit import client
 from gleanery.udfs.audit.disguises import PROBE_PATH
@@ -154,6 +156,16 @@ def test_hosts_that_do_not_answer(web):
     ]
 
 
+def test_a_certificate_must_be_trusted_and_fit_the_name(web, monkeypatch):
+    authority, serving, trusting = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context()
+    authority.issue_cert("lab.test").configure_cert(serving)
+    authority.configure_trust(trusting)
+    site, misnamed = (web.site(name, otherwise=page(), tls=serving) for name in ("lab.test", "other.test"))
+    assert verdicts(web, site.url()) == ["unknown tls"]
+    monkeypatch.setattr(client.aiohttp, "TCPConnector", partial(client.aiohttp.TCPConnector, ssl=trusting))
+    assert verdicts(web, site.url(), misnamed.url()) == ["ok answered", "unknown tls"]
+
+
 class TestPoliteness:
     def test_requests_to_a_host_are_spaced_whoever_redirects_to_it(self, web):
         busy = web.site("busy.test", otherwise=FILE)
@@ -291,6 +303,20 @@ class TestOutage:
         monkeypatch.setattr(client.aiohttp, "TCPConnector", partial(client.aiohttp.TCPConnector, use_dns_cache=False))
         site = web.site("lab.test", {"/robots.txt": lambda request: web.nameless("lab.test") and Reply(404)})
         assert verdicts(web, site.url("/a")) == ["unknown dns"]
+
+
+def test_the_tests_own_watch_stops_what_was_not_announced(web):
+    site = web.site("lab.test")
+    web.network.servers.clear()
+    for url in (site.url(), "http://unlisted.test/"):
+        with pytest.raises(ExceptionGroup):
+            run(web, [url])
+    assert web.network.log.read_text().splitlines() == [
+        f"connection to {(site.address, site.port)}",
+        "look-up of unlisted.test",
+    ]
+    assert not site.requests
+    web.network.log.write_text("")
 
 
 def test_a_walk_stops_at_a_host_of_another_task(web):
