@@ -7,6 +7,7 @@ import struct
 import tarfile
 import tracemalloc
 import zipfile
+import zlib
 
 import pytest
 
@@ -41,6 +42,14 @@ def test_compressed_files_and_tars(ending, compress):
 @pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
 def test_zip_methods(method):
     assert list(read("a.zip", zipped(THREE, method)).contents.values()) == list(THREE.values())
+
+
+@pytest.mark.parametrize(("method", "compress"), [(93, zstd.compress), (95, lzma.compress)])
+def test_zip_methods_that_python_does_not_write(method, compress):
+    content = bytearray(zipped({"a.pdf": compress(pdf("a"))}, zipfile.ZIP_STORED))
+    for field in (8, content.index(b"PK\1\2") + 10):
+        struct.pack_into("<H4xI", content, field, method, zlib.crc32(pdf("a")))
+    assert read("a.zip", bytes(content)).contents == {"a": pdf("a")}
 
 
 @tar_and_zip
