@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from gleanery.udfs.pdf.columns import CROWD, steps_past_the_foot
+from gleanery.udfs.pdf.columns import steps_past_the_foot
 from gleanery.udfs.pdf.lines import INDENT, NEXT_LINE, Line, same_size
 from gleanery.udfs.pdf.page import CELL_GAP, HAIRLINE
 from gleanery.udfs.urls.sheet import Gap, Step, Word
@@ -18,8 +18,8 @@ _SINGLE_SPACING = 1.5
 _MAX_ROW_WORDS = 40
 
 
-def steps_from(sheet: "PdfSheet", word: Word) -> list[Step]:
-    """The words that may follow, the likeliest first. There are several only near the foot of a column."""
+def steps_from(sheet: "PdfSheet", word: Word, search: bool) -> list[Step]:
+    """The words that may follow, the likeliest first. Without `search`, only those that the page draws next."""
     following = sheet.word_after(word.end)
     if following.text and following.start == word.end and not word.text.endswith("\ufffe"):
         return []  # a footnote mark, or a second URL
@@ -27,6 +27,9 @@ def steps_from(sheet: "PdfSheet", word: Word) -> list[Step]:
     if gap is not None and gap < CELL_GAP:
         return [Step(following, Gap.NONE if gap < HAIRLINE else Gap.SPACE)]
     line = sheet.lines.at(word.start)._replace(last=sheet.page.glyph(word.end - 1))
+    if gap is None and not search:
+        below = sheet.lines.after(line)
+        return _steps_from_line_end(sheet, word, line)[:1] if below and same_size(line.main, below.main) else []
     if gap is None:
         return _steps_from_line_end(sheet, word, line)
     along = Step(following, Gap.WIDE)
@@ -71,7 +74,7 @@ def _line_below(sheet: "PdfSheet", line: Line) -> Line | None:
 
     if (drawn_next := sheet.lines.after(line)) and fits(drawn_next):
         return drawn_next
-    return next(filter(fits, sheet.lines.between(line.main.base, line.main.base - NEXT_LINE * size, CROWD)), None)
+    return next(filter(fits, sheet.lines.lower_than(line, NEXT_LINE)), None)
 
 
 def _cell_below(sheet: "PdfSheet", word: Word, below: Line) -> Word | None:

@@ -20,7 +20,7 @@ _SPACE_TOLERANCE = 0.12
 _PROSE_REACH = 300
 _PROSE_SAMPLE = 5
 
-_PROSE_WORD = re.compile(r"(?<=\s)[A-Za-z][a-z]+[,.:]?(?= [^/.-])")
+_PROSE_WORD = re.compile(r"(?<=\s)[A-Za-z][a-z]+[,.:]?(?= [^/.:_-])")
 
 
 def layout_of(sheet: "PdfSheet", last: Word, other: "PdfSheet", word: Word, gap: Gap, is_first: bool) -> Layout:
@@ -66,10 +66,11 @@ def _is_set_off(page: Page, index: int, is_typewriter: bool) -> bool:
     words = [word.start() for word in _PROSE_WORD.finditer(page.text, max(index - _PROSE_REACH, 0), index)]
     sample = words[:: -max(len(words) // _PROSE_SAMPLE, 1)]
     style, glyph = page.style(index), page.glyph(index)
-    if any(page.style(other) == style for other in sample):
-        return False
+    alike = sum(page.style(other) == style for other in sample)
+    if is_typewriter:  # pieces of other URLs may pass for words, but not most of them
+        return 2 * alike <= len(sample)
     # Smaller sizes may have fonts of their own, so prose of another size shows nothing.
-    return is_typewriter or sum(same_size(page.glyph(other), glyph) for other in sample) > 1
+    return not alike and sum(same_size(page.glyph(other), glyph) for other in sample) > 1
 
 
 def _typewriter_pitch(page: Page, index: int) -> float:

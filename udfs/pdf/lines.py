@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ NEXT_LINE = 2.9
 EXTRA_LEADING = 1.2
 # The deepest indent, in font sizes.
 INDENT = 4.0
+# No page of a paper has more lines. Looking no further keeps the time linear on a map or a poster.
+CROWD = 400
 # Sizes that differ by more mark another kind of text. Typewriter fonts are often scaled by a tenth.
 _SIZE_TOLERANCE = 0.13
 _GUESSED_SIZE_TOLERANCE = 0.35
@@ -23,7 +26,10 @@ _MAX_OCCURRENCES = 4
 
 _BLANKS = SPACES + "\r"
 _LINE = re.compile(rf"[^{_BLANKS}\n\ufffe][^\n\ufffe]*\ufffe?")
+_NUMBERS = re.compile(r"\d+")
 _PAGE_NUMBERS_AND_SPACES = re.compile(r"(?<![^ ])\d+|(?<=[a-z])\d+$|\s")
+
+Place = tuple[float, float, int]  # how deep a line lies, its left, and its number
 
 
 class Line(NamedTuple):
@@ -71,6 +77,7 @@ class Lines:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._measured: dict[int, Line] = {}
+        self._places: dict[int, list[Place]] = {}
 
     @cached_property
     def _matches(self) -> list[re.Match[str]]:
@@ -105,28 +112,35 @@ class Lines:
         number = self.number_at(line.start)
         return [self[n] for n in range(max(number - reach, 0), min(number + reach + 1, len(self))) if n != number]
 
-    @cached_property
-    def from_top(self) -> list[Line]:
-        return sorted((self[n] for n in range(len(self))), key=_depth)
+    def from_top(self, turn: int) -> list[Place]:
+        """Where each line begins, for a reader of text that is rotated by so many quarter turns."""
+        if turn not in self._places:
+            origins = (self._page.origin(match.start(), turn) for match in self._matches)
+            self._places[turn] = sorted((-base, left, number) for number, (left, base) in enumerate(origins))
+        return self._places[turn]
 
-    def between(self, high: float, low: float, most: int) -> list[Line]:
-        """The first of those whose baselines lie in this range, from the top."""
-        first = bisect_left(self.from_top, -high, key=_depth)
-        return self.from_top[first : min(bisect_right(self.from_top, -low, key=_depth), first + most)]
+    def lower_than(self, line: Line, reach: float) -> Iterator[Line]:
+        """From the top, those that begin below it, within so many font sizes and not to the right of it."""
+        main = line.main
+        places = self.from_top(main.turn)
+        first = bisect_left(places, (-main.base,))
+        for depth, left, number in places[first : first + CROWD]:
+            if depth + main.base > reach * main.size:
+                break
+            if left < line.right + INDENT * main.size:
+                yield self[number]
 
     def repeats(self, line: Line) -> bool:
         """Whether this page has that line of another page at the same height, but for page numbers."""
-        if len(line.text) > _SEARCHED:
-            return False
-        text, probe = self._page.text, max(re.split(r"\d+", line.text), key=len).strip()
+        text, probe, main = self._page.text, _longest_wording(line.text[:_SEARCHED]), line.main
         start = -1
         for _ in range(_MAX_OCCURRENCES if probe else 0):
             found = text.find(probe, start + 1, _SEARCHED)
             start = found if found >= 0 else text.find(probe, max(start + 1, len(text) - _SEARCHED))
             if start < 0:
                 break
-            other = self.at(start)
-            if abs(other.drop_from(line)) < SAME_LINE and _wording(other) == _wording(line):
+            is_level = abs(self._page.origin(start, main.turn)[1] - main.base) < SAME_LINE * main.size
+            if is_level and _wording(self._matches[self.number_at(start)][0]) == _wording(line.text):
                 return True
         return False
 
@@ -137,13 +151,13 @@ class Lines:
 
     @cached_property
     def are_hyphenated(self) -> bool:
-        """More of them end in a hyphen than compounds and URLs would account for."""
-        return self._page.text.count("\ufffe") > 2
+        """Whether more than one ends in a hyphen."""
+        return self._page.text.count("\ufffe") > 1
 
 
-def _depth(line: Line) -> float:
-    return -line.main.base
+def _longest_wording(text: str) -> str:
+    return max(_NUMBERS.split(text), key=len).strip()
 
 
-def _wording(line: Line) -> str:
-    return _PAGE_NUMBERS_AND_SPACES.sub("", line.text)
+def _wording(text: str) -> str:
+    return _PAGE_NUMBERS_AND_SPACES.sub("", text[:_SEARCHED])

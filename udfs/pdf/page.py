@@ -20,6 +20,7 @@ _WIDEST_GLYPH = 1.6
 # Letters are about half as wide as their font is high.
 _SIZE_PER_WIDTH = 2.1
 _WIDTH_SAMPLE = 8
+_LONGEST_FONT_NAME = 128
 
 
 class Box(NamedTuple):
@@ -59,6 +60,8 @@ class Page:
         # Character n of the text is PDFium's character n.
         self.text = self._text_of(0, max(pdfium.FPDFText_CountChars(characters), 0))
         self._glyphs: dict[int, Glyph] = {}
+        self._styles: dict[int, Style] = {}
+        self._name = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
         self._rect, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
 
@@ -101,14 +104,20 @@ class Page:
             glyph = self._glyphs[index] = self._measure(index)
         return glyph
 
-    def _measure(self, index: int) -> Glyph:
-        pdfium.FPDFText_GetMatrix(self.characters, index, self._matrix)
+    def origin(self, index: int, turn: int) -> tuple[float, float]:
+        """A character's left and baseline, at a quarter of the cost of its glyph."""
         pdfium.FPDFText_GetCharOrigin(self.characters, index, self._x, self._y)
-        matrix, x, y = self._matrix, self._x.value, self._y.value
+        x, y = self._x.value, self._y.value
+        return ((x, y), (y, -x), (-x, -y), (-y, x))[turn] if turn else (x, y)
+
+    def _measure(self, index: int) -> Glyph:
+        matrix, rect = self._matrix, self._rect
+        pdfium.FPDFText_GetMatrix(self.characters, index, matrix)
+        pdfium.FPDFText_GetLooseCharBox(self.characters, index, rect)
         a, b = matrix.a, matrix.b
         turn = (0 if a >= 0 else 2) if abs(a) >= abs(b) else (1 if b > 0 else 3)
-        left, base = ((x, y), (y, -x), (-x, -y), (-y, x))[turn]
-        right = self.box(index).upright(turn).right
+        right = self.box(index).upright(turn).right if turn else rect.right
+        left, base = self.origin(index, turn)
         size = abs(pdfium.FPDFText_GetFontSize(self.characters, index)) * math.hypot(matrix.c, matrix.d)
         stated = size > _LEAST_SIZE and right - left < _WIDEST_GLYPH * size
         return Glyph(left, right, base, size if stated else self._size_by_widths(index, turn), turn, stated)
@@ -126,16 +135,18 @@ class Page:
         return (start.left - end.right) / end.size
 
     def style(self, index: int) -> Style:
-        red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-        pdfium.FPDFText_GetFillColor(self.characters, index, red, green, blue, alpha)
-        # One face may be embedded several times, as subsets named `ABCDEF+Face`. Bitmap fonts have no name.
-        font = self.font_name(index).rpartition(b"+")[2] or bytes(pdfium.FPDFTextObj_GetFont(self._object(index)))
-        return Style(font, (red.value, green.value, blue.value))
+        if (style := self._styles.get(index)) is None:
+            red, green, blue = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
+            pdfium.FPDFText_GetFillColor(self.characters, index, red, green, blue, ctypes.c_uint())
+            # Bitmap fonts have no name.
+            font = self.font_name(index) or bytes(pdfium.FPDFTextObj_GetFont(self._object(index)))
+            style = self._styles[index] = Style(font, (red.value, green.value, blue.value))
+        return style
 
     def font_name(self, index: int) -> bytes:
-        name = ctypes.create_string_buffer(128)
-        pdfium.FPDFText_GetFontInfo(self.characters, index, name, len(name), None)
-        return name.value
+        """One face may be embedded several times, as subsets named `ABCDEF+Face`: this is the face."""
+        length = pdfium.FPDFText_GetFontInfo(self.characters, index, self._name, _LONGEST_FONT_NAME, None)
+        return self._name.value.rpartition(b"+")[2] if 0 < length <= _LONGEST_FONT_NAME else b""
 
     def drawn_together(self, one: int, other: int) -> bool:
         """Whether one instruction shows both characters, so that nothing was drawn in between."""

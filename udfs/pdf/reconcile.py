@@ -20,7 +20,8 @@ _CORRECTED_CONFIDENCE = 0.98
 
 # Some fonts give only the first letter of a ligature.
 _REST_OF_LIGATURE = re.compile(r"(?<=f)[filt]+|(?<=t)[ti]+")
-_GARBLED = re.compile(r"[\\${} \ufffd]|&\w+;|://")
+_RESOLVER_BEFORE_URL = re.compile(r"^https?://(?:dx\.)?doi\.org/(?=https?://)")
+_GARBLED = re.compile(r"[\\${} \ufffd]|&\w+;")
 
 
 class Setting(NamedTuple):
@@ -75,7 +76,7 @@ def _completes(wanted: str, printed: str, link: Link, setting: Setting) -> bool:
 
 def _is_worse(target: str, link: Link, setting: Setting) -> bool:
     """A stump or other piece of the printed URL, a garbled copy, or one that takes in the words after it."""
-    wanted, printed = skeleton(html.unescape(target)), skeleton(link.url)
+    wanted, printed = skeleton(html.unescape(_RESOLVER_BEFORE_URL.sub("", target))), skeleton(link.url)
     if wanted in printed or _swallows(target, link, setting):
         return True
     return bool(_GARBLED.search(essence(target))) and _alike(wanted, printed)

@@ -35,8 +35,8 @@ class PdfSheet(Sheet):
         self._sheets = sheets
         self._running: dict[int, bool] = {}
 
-    def steps(self, word: Word) -> list[Step]:
-        return steps_from(self, word)
+    def steps(self, word: Word, search: bool) -> list[Step]:
+        return steps_from(self, word, search)
 
     def layout(self, first: Word, last: Word, step: Step) -> Layout:
         assert isinstance(step.word.sheet, PdfSheet)

@@ -39,16 +39,18 @@ def _is_bare_url(url: str) -> bool:
     if re.fullmatch(IPV4, host):
         return path[:1].isalpha()  # and not a network, such as 192.0.2.0/24
     *names, suffix = host.split(".")
-    if not names:
-        return False
+    return bool(names) and _is_bare_name(names, suffix, path)
+
+
+def _is_bare_name(names: list[str], suffix: str, path: str) -> bool:
     if suffix in PLAIN_SUFFIXES:
         return len(names[-1]) > 1 or len(path) > 2
     if not suffix.islower() and suffix.isascii():  # two sentences run together, or a product such as ASP.NET
         return False
+    if len(names) > 1 and len(names[0]) > 1 and suffix not in _FILE_SUFFIXES and not names[-1].isdigit():
+        return True
     if names[-1].isdigit() or len(path) < 2:
         return False
-    if len(names) > 1 and len(names[0]) > 1 and suffix not in _FILE_SUFFIXES:
-        return True
     if len(names[-1]) < 3:  # units, such as mg.ml/min, unless a shortener's code follows
         return bool(_SHORT_LINK_CODE.fullmatch(path))
     if suffix in _FILE_SUFFIXES:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gleanery.udfs.urls.ends import EXTENSIONS, cut_short, trim
 from gleanery.udfs.urls.hosts import PLAIN_SUFFIXES, authority, is_whole_host
 from gleanery.udfs.urls.sheet import Gap, Layout
+from gleanery.udfs.urls.spelling import skeleton
 from gleanery.udfs.urls.words import FUNCTION_WORDS, Vocabulary
 
 HINT = 1.0  # often wrong alone
@@ -48,10 +49,14 @@ _UNFINISHED = re.compile(
 )
 _FILE = re.compile(rf"\.(?:{EXTENSIONS})$", re.IGNORECASE)
 
+_ACADEMIC_SITE = re.compile(r"http://[^/]*(?:\.edu(?:\.\w\w)?|\.ac\.\w\w|\b(?:cs|math|uni|tu)[.-][^/]*)/")
+_USER_FOLDER = re.compile(r"(?!and/)[a-z]\w{1,15}/")
+_NOT_LATIN = re.compile(r"[\u0370-\u1cff\u2e80-\ud7ff]")
+
 _SIGNS = "/?#&=_%~.-"
 _LEADING_SIGN = re.compile(rf"[{_SIGNS}]+\w|/$")
 _ABBREVIATION = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]?")
-_LABEL = re.compile(r"[^\W\d]+:(?:$|\d(?!.*[=&])|[a-z-]+/)")
+_LABEL = re.compile(r"[^\W\d]+:(?:$|\d(?!.*[=&:])|[a-z-]+/)")
 _DATE = re.compile(r"\d{1,4}([/.-])(?:\d{1,2}|[A-Z][a-z]{2})\1\d{2,4}")
 _LIST_NUMBER = re.compile(r"[1-9]\d{0,2}(?:\.\d{1,2})*[.)]?")
 _YEAR = re.compile(r"(?:19|20)\d\d[a-z]?")
@@ -60,6 +65,13 @@ _RUN_TOGETHER = re.compile(r"[a-z]{3}[A-Z][a-z]")  # which McKay and mRNA are no
 _SIGN_APART = re.compile(rf"[{_SIGNS}](?: |$|[a-z])")
 _AFTER_URL = re.compile(r"[(\[.,;]|(?:last )?(?:accessed|retrieved|visited|cited)|PMID", re.IGNORECASE)
 _CLOSER = {"(": ")", "[": "]", "<": ">", "{": "}", "“": "”", '"': '"', "⟨": "⟩", "〈": "〉"}
+
+
+def is_finished(head: str, target: str | None) -> bool:
+    """Whether it ends so plainly, or so exactly as its annotation does, that searching the page for more is a waste."""
+    if _UNFINISHED.search(head) or not is_whole_host(authority(head)["host"].rstrip(".")):
+        return False
+    return bool(_FILE.search(head.rstrip(".,;")) or (target and skeleton(target) == skeleton(head)))
 
 
 def is_possible(seam: Seam) -> bool:
@@ -95,6 +107,12 @@ def layout_odds(layout: Layout, gap: Gap) -> float:
     )
 
 
+def has_lost_tilde(seam: Seam) -> bool:
+    """TeX prints a tilde that is not escaped as a space, which shows in the address of an academic's home page."""
+    is_lone_space = seam.gap is Gap.SPACE and not seam.spaces
+    return is_lone_space and bool(_ACADEMIC_SITE.fullmatch(seam.head) and _USER_FOLDER.match(seam.tail))
+
+
 def _gap_odds(seam: Seam) -> float:
     """Some typesetters stretch a URL around its signs, so each space in it makes the next one less surprising."""
     at_sign = seam.head.endswith(tuple(_SIGNS)) or seam.tail.startswith(tuple(_SIGNS))
@@ -113,9 +131,10 @@ def _host_odds(host: str, seam: Seam) -> float:
         return -SURE - HINT if is_prose and host.endswith(".") and is_whole_host(host[:-1]) else 0.0
     becomes_whole = is_whole_host(authority(trim(seam.head + seam.tail))["host"]) and is_whole_host(joined.rstrip("."))
     if not is_whole_host(host.rstrip(".")):
-        if is_prose and host.endswith(".") and "." not in added:
+        if is_prose and host.endswith(".") and "." not in added and not _SIGN_APART.match(seam.rest_of_line):
             return -SIGN
-        return SURE + SIGN if becomes_whole else SURE if joined.endswith((".", "-")) or has_path else -HINT
+        goes_on = joined.endswith((".", "-")) or has_path or _SIGN_APART.match(seam.rest_of_line)
+        return SURE + SIGN if becomes_whole else SURE if goes_on else -HINT
     if seam.tail in (".", "-") and seam.rest_of_line[:1].islower():  # stretched, so only the layout can tell
         return HINT
     if not becomes_whole or is_prose or _ABBREVIATION.fullmatch(seam.tail):
@@ -131,17 +150,17 @@ def _head_odds(seam: Seam, vocabulary: Vocabulary) -> float:
     head, tail = seam.head, seam.tail
     if _UNFINISHED.search(head):
         return SURE
-    if tail.startswith("~") and head.endswith("/"):
+    if head.endswith("/") and (tail.startswith("~") or has_lost_tilde(seam)):
         return SIGN
     if _FILE.search(head.rstrip(".")):
         goes_on = tail.startswith(("?", "#")) or (_FILE.search(head + tail.rstrip(".,;)")) and len(tail) < 5)
         return 0.0 if goes_on else -STRONG - HINT
     if head.endswith("/"):
         return 0.0
-    if head.endswith((",", ";", ").")):  # URLs that have such signs mostly have several
-        return (
-            -SIGN if head.count(head[-1]) > 1 and head[-1] != "." or "=" in tail and head[-1] == ";" else -SURE - SIGN
-        )
+    if head.endswith((").", "/.")):
+        return -SURE - SIGN
+    if head.endswith((",", ";")):  # URLs that have such signs mostly have several, or a query
+        return -SIGN if head.count(head[-1]) > 1 or (head[-1] == ";" and "=" in tail) else -SURE - SIGN
     if head.endswith("."):
         return STRONG if _FILE.fullmatch("." + tail.rstrip(".,;)")) and tail.islower() else -HINT
     if not seam.gap.is_space and vocabulary.splits_a_word(head, tail):
@@ -154,11 +173,13 @@ def _tail_odds(seam: Seam, vocabulary: Vocabulary) -> float:
     closing = seam.tail[len(tail) :]
     closes = STRONG if _CLOSER.get(seam.opener, " ") in closing else 0.0
     if len(seam.tail) == 1 and seam.tail in _SIGNS.replace("/", ""):
-        return HINT if seam.spaces else -HINT
+        return STRONG if seam.spaces and seam.gap.is_space else -HINT
     if not closing and _SIGN_APART.match(seam.rest_of_line) and (seam.spaces or seam.rest_of_line[0] in "./_"):
         return SIGN
     if _LABEL.match(seam.tail) or (_ABBREVIATION.fullmatch(seam.tail.rstrip(",;:")) and "." in tail):
         return -STRONG
+    if _NOT_LATIN.search(tail) and seam.head.isascii() and not seam.head.endswith(("/wiki/", "=")):
+        return -SURE
     if _LEADING_SIGN.match(tail):
         return STRONG + HINT
     if _DATE.fullmatch(tail):
@@ -178,6 +199,8 @@ def _number_odds(number: str, closing: str, seam: Seam) -> float | None:
     if _LIST_NUMBER.fullmatch(number + closing.strip(",;")):
         if not seam.rest_of_line or closing.endswith((",", ";")) or _AFTER_URL.match(seam.rest_of_line):
             return HINT + HINT * in_number
+        if seam.rest_of_line[0].islower() and not closing and not seam.rest_of_line.startswith("of "):
+            return SIGN * seam.head[-1].isdigit() - HINT  # not the number of an entry, a footnote or a page
         return -STRONG
     return None
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from urllib.parse import unquote
 
 from ada_url import URL
@@ -26,7 +27,12 @@ def normalise(address: str) -> str | None:
         address = f"http://{address}"
     if len(address) > MAX_URL_LENGTH or not (parts := _PARTS.fullmatch(address)):
         return None
-    scheme, authority = parts["scheme"].lower(), parts["authority"]
+    origin = _origin(parts["scheme"].lower(), parts["authority"])
+    return origin and origin + _UNPRINTABLE.sub(_percent_encoded, parts["rest"])
+
+
+@lru_cache(maxsize=1024)  # a few hosts account for most links
+def _origin(scheme: str, authority: str) -> str | None:
     if _UNPRINTABLE.search(authority):
         return None
     try:
@@ -36,9 +42,7 @@ def normalise(address: str) -> str | None:
     if not _HOST.fullmatch(parsed.hostname):
         return None
     user, at, host = authority.rpartition("@")
-    host = unicodedata.normalize("NFKC", unquote(host)).lower().removesuffix(":")
-    rest = _UNPRINTABLE.sub(_percent_encoded, parts["rest"])
-    return f"{scheme}://{user}{at}{host}{rest}"
+    return f"{scheme}://{user}{at}{unicodedata.normalize('NFKC', unquote(host)).lower().removesuffix(':')}"
 
 
 def _percent_encoded(match: re.Match[str]) -> str:

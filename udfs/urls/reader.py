@@ -5,12 +5,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from gleanery.udfs.urls.accept import is_url
 from gleanery.udfs.urls.characters import UNREADABLE, mend_characters
 from gleanery.udfs.urls.ends import cut_short, trim
 from gleanery.udfs.urls.hyphens import is_typesetters_hyphen
-from gleanery.udfs.urls.joins import HINT, SIGN, STRONG, SURE, Seam, is_possible, layout_odds, wording_odds
+from gleanery.udfs.urls.joins import (
+    HINT,
+    SIGN,
+    STRONG,
+    SURE,
+    Seam,
+    has_lost_tilde,
+    is_finished,
+    is_possible,
+    layout_odds,
+    wording_odds,
+)
 from gleanery.udfs.urls.link import Link, Repair, Source
 from gleanery.udfs.urls.normalise import MAX_URL_LENGTH, normalise
 from gleanery.udfs.urls.sentence import sentence_around
@@ -25,6 +37,8 @@ _MAX_WORDS = 400
 _LONGEST_WORD = 2 * MAX_URL_LENGTH
 # The most that layout can add to the odds; below minus this, the page is not asked.
 _BEST_LAYOUT = STRONG + SIGN
+# Two spellings that begin with so many of the same letters are of one URL.
+_TELLING_START = 12
 _GAP_REPAIRS = {
     Gap.NONE: Repair.SPACE,
     Gap.SPACE: Repair.SPACE,
@@ -116,7 +130,8 @@ class Reader:
         last = reading.words[-1]
         if cut_short(reading.url) != reading.url:
             return False
-        joins = (self._weigh(reading, step, -HINT * rank) for rank, step in enumerate(last.sheet.steps(last)))
+        steps = last.sheet.steps(last, search=not is_finished(reading.url, reading.target))
+        joins = (self._weigh(reading, step, -HINT * rank) for rank, step in enumerate(steps))
         if not (join := max(filter(None, joins), key=lambda join: join.odds, default=None)):
             return False
         reading.confidence /= 1 + math.exp(-abs(join.odds))
@@ -134,7 +149,7 @@ class Reader:
             tail = tail.lstrip("/") or tail
         opener = first.sheet.text[first.start - 1 : first.start]
         seam = Seam(reading.url, tail, step.gap, word.rest_of_line, opener, reading.spaces)
-        if _may_have_underscore(seam) and (underscores := last.sheet.underscores(last, step)):
+        if _may_have_underscore(seam, reading.target) and (underscores := last.sheet.underscores(last, step)):
             return _Join(SURE + odds, step, word, seam, underscores, [*repairs, Repair.UNDERSCORE], Layout())
         if not is_possible(seam):
             return None
@@ -154,6 +169,9 @@ class Reader:
         if not drawn and is_typesetters_hyphen(join.seam, join.layout, self._vocabulary):
             reading.url = reading.url[:-1]
             reading.repairs.append(Repair.HYPHEN)
+        if not drawn and has_lost_tilde(join.seam):
+            reading.url += "~"
+            reading.repairs.append(Repair.TILDE)
         reading.url += drawn + join.seam.tail
         reading.printed += ((drawn or " ") if within_line else drawn + "\n") + _as_printed(join.word)
         reading.words.append(join.word)
@@ -176,9 +194,18 @@ def _as_printed(word: Word) -> str:
     return word.text.replace("\ufffe", "-").replace("\r\n", "\n")
 
 
-def _may_have_underscore(seam: Seam) -> bool:
-    """Looking for one means a pass over all that the page draws, so not after a host or a sentence."""
+def _may_have_underscore(seam: Seam, target: str | None) -> bool:
+    """Looking for one means a pass over all that the page draws, so not after a host or a sentence,
+    nor where an annotation that has none agrees with the text so far."""
+    if target and "_" not in unquote(target) and _vouches(target, seam):
+        return False
     return seam.head.count("/") > 2 and not seam.head.endswith((".", ",", ";")) and "://" not in seam.tail
+
+
+def _vouches(target: str, seam: Seam) -> bool:
+    """It goes on past the gap, or stops with the line. Within a line, a tool may have stopped at the underscore."""
+    wanted, head = skeleton(target), skeleton(seam.head)
+    return wanted.startswith(head) and (wanted != head or seam.gap.is_break)
 
 
 def _annotation_odds(target: str | None, seam: Seam, word: Word) -> float:
@@ -190,8 +217,8 @@ def _annotation_odds(target: str | None, seam: Seam, word: Word) -> float:
     joined = skeleton(trim(seam.head + seam.tail))
     if joined != head and wanted.startswith(joined):
         return SURE + STRONG
-    if wanted == head:
-        return -SIGN
-    if wanted.startswith(head) and joined != head:
-        return -SIGN
-    return STRONG if word.sheet.target(word) == target else 0.0
+    if wanted.startswith(head):
+        return -SIGN if joined != head or wanted == head else 0.0
+    # A garbled or shortened copy of the URL that covers the word too. Any other target may cover a whole reference.
+    is_copy = wanted[:_TELLING_START] == head[:_TELLING_START]
+    return STRONG if is_copy and word.sheet.target(word) == target else 0.0

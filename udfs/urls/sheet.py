@@ -94,8 +94,8 @@ class Sheet(ABC):
         return self.word_at(blank.end())
 
     @abstractmethod
-    def steps(self, word: Word) -> list[Step]:
-        """The words that may come next, the likeliest first."""
+    def steps(self, word: Word, search: bool) -> list[Step]:
+        """The words that may come next, the likeliest first. Only with `search` those that take effort to find."""
 
     @abstractmethod
     def layout(self, first: Word, last: Word, step: Step) -> Layout:

@@ -24,7 +24,7 @@ def links_in_text(text: str, identifiers: bool = False) -> list[Link]:
 
 
 class _PlainText(Sheet):
-    def steps(self, word: Word) -> list[Step]:
+    def steps(self, word: Word, search: bool) -> list[Step]:
         following = self.word_after(word.end)
         gap = self.text[word.end : following.start]
         breaks = gap.count("\n") + word.text.endswith("\ufffe")

@@ -64,12 +64,14 @@ class Vocabulary:
             return (left + right).lower() in _URL_WORDS or not (left in self and right in self)
         if _ENDING.fullmatch(right):
             return True
-        if right in self or (left in self and len(left) > _SHORT_WORD):
+        if left in self and (len(left) > _SHORT_WORD or right in self):
             return False
-        return any(  # within words run together
+        # Within words run together. Where the right piece is a word itself, only a longer one that ends in it tells.
+        least_left, least_right = (_SHORT_WORD, len(right)) if right in self else (2, 2)
+        return any(
             _is_english((left[-i:] + right[:j]).lower())
-            for i in range(2, len(left) + 1)
-            for j in range(max(2, _TELLING_LENGTH - i), len(right) + 1)
+            for i in range(least_left, len(left) + 1)
+            for j in range(max(least_right, _TELLING_LENGTH - i), len(right) + 1)
         )
 
     def splits_a_compound(self, before: str, after: str) -> bool:
