@@ -32,7 +32,7 @@ PROPOSALS = table(
 # What is measured of each value, and averaged over a rule's. `Signs` says what each means.
 SIGNS = (
     *("shape", "words", "caption", "captioned", "markup", "heading", "announced"),
-    *("distance", "lookalikes", "runs", "share_of_list", "cut"),
+    *("distance", "lookalikes", "runs", "items", "share_of_list", "cut"),
 )
 
 # One row a value that a rule gives on a studied page. `weight` is below 1 where the page was picked for its hit.

@@ -9,7 +9,6 @@ from pyspark.sql import functions as F
 from gleanery.jobs.frames import spark_schema
 from gleanery.schemas.induction import LEXICON
 from gleanery.udfs.values.keys import entry_codes
-from gleanery.udfs.wrappers.settings import Evidence, Induction
 from gleanery.udfs.wrappers.target import Known
 
 # Shows a trait that one value in three hundred has. Up to this many, Spark ranks rows without sorting them all.
@@ -24,7 +23,7 @@ def lexicon_of(dictionaries: DataFrame) -> DataFrame:
     return entries.mapInArrow(_codes, spark_schema(LEXICON)).distinct()
 
 
-def describe(dictionaries: DataFrame, labels: Mapping[str, Sequence[str]], settings: Induction) -> tuple[Known, ...]:
+def describe(dictionaries: DataFrame, labels: Mapping[str, Sequence[str]]) -> tuple[Known, ...]:
     """Each attribute's labels, and its dictionary's size and sample. No more of a dictionary reaches the driver."""
     entries = dictionaries.where("kept").select("attribute", "value")
     order = Window.partitionBy("attribute").orderBy(F.xxhash64("value"), "value")
@@ -34,10 +33,7 @@ def describe(dictionaries: DataFrame, labels: Mapping[str, Sequence[str]], setti
     both = rows.unionByName(sizes, allowMissingColumns=True)
     summary = both.groupBy("attribute").agg(F.sort_array(F.collect_list("value")), F.max("size"))
     found = {attribute: (tuple(values), size) for attribute, values, size in summary.collect()}
-    return tuple(
-        Known(name, (name, *own) if settings.uses(Evidence.LABELS) else (), *found.get(name, ((), 0)))
-        for name, own in labels.items()
-    )
+    return tuple(Known(name, (name, *own), *found.get(name, ((), 0))) for name, own in labels.items())
 
 
 def _codes(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

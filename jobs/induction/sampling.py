@@ -12,7 +12,7 @@ from gleanery.schemas.table import Row
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.limits import Limits
 from gleanery.udfs.sandbox import sandboxed
-from gleanery.udfs.wrappers.settings import Evidence, Induction
+from gleanery.udfs.wrappers.settings import Induction
 from gleanery.udfs.wrappers.spots import page_codes, skimmed_codes
 
 
@@ -29,10 +29,11 @@ def study_pages(corpus: Corpus, lexicon: DataFrame, settings: Induction) -> Data
 
 def draw_pages(items: DataFrame, settings: Induction) -> DataFrame:
     """The pages that are scanned, numbered in a seeded hash order."""
-    cap = settings.scanned_pages if settings.uses(Evidence.SCAN) else settings.sampled_pages
     order = Window.partitionBy("group").orderBy(F.xxhash64("id", F.lit(settings.seed)), "id")
-    drawn = items.select("group", "id", F.row_number().over(order).alias("drawn")).where(F.col("drawn") <= cap)
-    return drawn.withColumn("pool", F.max("drawn").over(Window.partitionBy("group")))
+    drawn = items.select("group", "id", F.row_number().over(order).alias("drawn"))
+    return drawn.where(F.col("drawn") <= settings.scanned_pages).withColumn(
+        "pool", F.max("drawn").over(Window.partitionBy("group"))
+    )
 
 
 def pick_pages(hits: DataFrame, settings: Induction) -> DataFrame:

@@ -18,7 +18,7 @@ from gleanery.jobs.induction.shortlist import propose_rules, shortlist
 from gleanery.schemas.induction import CHOICES, LEXICON, STATISTICS, STUDIED
 from gleanery.schemas.records import WRAPPERS
 from gleanery.udfs.wrappers.account import choose_for_sites
-from gleanery.udfs.wrappers.settings import Evidence, Induction
+from gleanery.udfs.wrappers.settings import Induction
 from gleanery.udfs.wrappers.target import Known
 
 __all__ = ["Induction", "induce_wrappers"]
@@ -32,25 +32,34 @@ def induce_wrappers(
     keep: Keep = cached,
 ) -> DataFrame:
     """Choose a rule for each site and attribute, or say why there is none."""
-    attributes = describe(dictionaries, labels, settings)
-    lexicon = keep(LEXICON, lexicon_of(dictionaries))
+    attributes = describe(dictionaries, labels)
+    sites = study_sites(corpus, lexicon_of(dictionaries), attributes, settings, keep)
+    return conform(choose_rules(sites, attributes, settings), WRAPPERS)
+
+
+def study_sites(
+    corpus: Corpus, lexicon: DataFrame, attributes: tuple[Known, ...], settings: Induction, keep: Keep = cached
+) -> DataFrame:
+    """One row a `site`: how many `pages` were studied, and the statistics of its short list as `rules`."""
+    lexicon = keep(LEXICON, lexicon)
     studied = keep(STUDIED, study_pages(corpus, lexicon, settings))
     shortlists = shortlist(propose_rules(corpus, studied, attributes, settings))
     statistics = rule_statistics(try_rules(corpus, studied, shortlists, attributes, settings), lexicon)
-    if settings.uses(Evidence.PEERS) and _has_several_sites(studied):
+    if _has_several_sites(studied):
         statistics = keep(STATISTICS, statistics)
         # Only this first choice teaches, and it rests on the dictionaries alone: no error comes back to its source.
-        statistics = borrow(statistics, choose_rules(statistics, studied, attributes, settings))
-    return conform(choose_rules(statistics, studied, attributes, settings), WRAPPERS)
+        statistics = borrow(statistics, choose_rules(_by_site(statistics, studied), attributes, settings))
+    return _by_site(statistics, studied)
 
 
-def choose_rules(
-    statistics: DataFrame, studied: DataFrame, attributes: tuple[Known, ...], settings: Induction
-) -> DataFrame:
-    """The rows of CHOICES."""
+def choose_rules(sites: DataFrame, attributes: tuple[Known, ...], settings: Induction) -> DataFrame:
+    return map_rows(sites, partial(choose_for_sites, attributes, settings), CHOICES)
+
+
+def _by_site(statistics: DataFrame, studied: DataFrame) -> DataFrame:
     rules = statistics.groupBy("site").agg(F.collect_list(F.struct(*statistics.columns)).alias("rules"))
     sites = studied.groupBy(F.col("group").alias("site")).agg(F.count("*").alias("pages"))
-    return map_rows(sites.join(rules, "site", "left"), partial(choose_for_sites, attributes, settings), CHOICES)
+    return sites.join(rules, "site", "left")
 
 
 def _has_several_sites(studied: DataFrame) -> bool:

@@ -23,7 +23,7 @@ _CAPTION_TAGS = frozenset({"th", "dt", "label"})
 _HEADINGS = ("h1", "h2", "h3")
 # Their classes tell the first from the last and the odd from the even.
 _ITEM_TAGS = frozenset({"li", "tr", "body", "html"})
-_SEPARATOR = re.compile(r"(?:[\W_]|\band\b|\bwith\b)*+(?:\([^()]*\)\W*+(?:and)?)?")
+_SEPARATOR = re.compile(r"(?:\([^()]*+\)|[\W_]|\band\b|\bwith\b)*+")
 _FIRST_CLASS = re.compile(r"[^\s\d]*")
 
 
@@ -38,10 +38,8 @@ class Text:
     path: int  # the same for texts under the same tags and classes
     place: int  # among the page's texts
     run: list["Text"]  # the list of which it is an item: like texts with only separators between them
-
-    @property
-    def is_separator(self) -> bool:
-        return _SEPARATOR.fullmatch(self.value) is not None
+    is_separator: bool
+    before: "Text | None" = None  # the nearest earlier text that is no separator, if it is short enough for a caption
 
 
 class Outline:
@@ -63,18 +61,11 @@ class Outline:
         start, end = self._spans.get(node, (0, 0)) if isinstance(node, Element) else (0, 0)
         return self.texts[start] if start < end else None
 
-    def before(self, text: Text) -> Text | None:
-        """The nearest earlier text with a word in it, if it is short enough to be a caption."""
-        for earlier in reversed(self.texts[max(text.place - 3, 0) : text.place]):
-            if not earlier.is_separator:
-                return earlier if len(earlier.value) <= CAPTION_LENGTH else None
-        return None
-
     def column_heading(self, cell: Element) -> Text | None:
         """The caption above a cell, in a table of one row of captions and one of values."""
-        table = next(cell.iterancestors("table"), None)
+        table = next(cell.iterancestors("table"), None) if cell.tag == "td" else None
         rows = [] if table is None else list(islice(table.iter("tr"), 3))
-        if cell.tag != "td" or len(rows) != 2 or cell.getparent() is not rows[1] or len(rows[0]) != len(rows[1]):
+        if len(rows) != 2 or cell.getparent() is not rows[1] or len(rows[0]) != len(rows[1]):
             return None
         above = rows[0][rows[1].index(cell)]
         return self.first_text(above) if above.tag == "th" else None
@@ -86,14 +77,15 @@ class Outline:
 
     def is_captioned(self, text: Text) -> bool:
         """Whether a caption of its own, not one of many alike, stands before it or its list."""
-        caption = self.before(text.run[0])
-        if caption and self.is_caption(caption):
+        caption = text.run[0].before
+        if caption and (self.is_caption(caption) or self._heads_a_row(caption, text)):
             return self._printed[caption.value] <= REPEATS
         own, colon, _ = text.value[:CAPTION_LENGTH].partition(": ")
         return bool(colon) and self._printed[own] <= REPEATS
 
     def is_heading(self, text: Text) -> bool:
-        return self.heading is not None and text in self.within(self.heading)
+        start, end = (0, 0) if self.heading is None else self._spans[self.heading]
+        return start <= text.place < end
 
     def distance(self, text: Text) -> int:
         """How many texts lie between it and the heading."""
@@ -138,6 +130,13 @@ class Outline:
     def _runs_by_path(self) -> Counter[int]:
         return Counter(text.path for text in self.texts if text.run[0] is text)
 
+    def _heads_a_row(self, caption: Text, text: Text) -> bool:
+        """One of several plain texts alike, each at the start of a row. In a listing they would be links."""
+        above = [caption.parent, *caption.parent.iterancestors()]
+        row = next(element for element in above if self._spans[element][1] > text.place)
+        is_plain = all(element.tag not in (*_HEADINGS, "a") for element in above)
+        return is_plain and self.lookalikes(caption) > 1 and self._spans[row][0] == caption.place
+
     def _read(self) -> None:
         paths: dict[tuple[int, object, object], int] = {}
         # Each open element, with its path, its first text's place, its unread children, and its cells so far.
@@ -161,13 +160,15 @@ class Outline:
 
     def _add(self, raw: str | None, parent: Element, after: Element | None, path: int) -> None:
         if raw and not raw.isspace():
-            text = Text(raw, " ".join(raw.split()), parent, after, path, len(self.texts), [])
+            value = " ".join(raw.split())
+            text = Text(raw, value, parent, after, path, len(self.texts), [], bool(_SEPARATOR.fullmatch(value)))
             self.texts.append(text)
             self._own[(parent, False) if after is None else (after, True)] = text
 
     def _join_runs(self) -> None:
         last = None
         for text in self.texts:
+            text.before = last if last and len(last.value) <= CAPTION_LENGTH else None
             if not text.is_separator:
                 if last and last.path == text.path and not self.is_caption(last) and not self.is_caption(text):
                     text.run = last.run

@@ -3,9 +3,10 @@
 import math
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from gleanery.udfs.values.keys import CACHED_TEXTS, Key, Type, key_of
@@ -35,19 +36,28 @@ class Profile:
     def __init__(self, sample: Sequence[str], size: int) -> None:
         self.size = size
         self._sampled = len(sample)
-        self._traits = Counter(trait for value in sample for trait in _traits(value))
-        self._words = Counter(word for value in sample for word in set(_words(value)))
+        traits = Counter(trait for value in sample for trait in _traits(value))
+        words = Counter(word for value in sample for word in set(_words(value)))
+        # A trait that the sample lacks may still be in the dictionary.
+        self._traits = defaultdict(
+            lambda: self._usual(1 / 2), {trait: self._usual(n + 1 / 2) for trait, n in traits.items()}
+        )
+        self._words = {word: math.sqrt(self._usual(count)) for word, count in words.items()}
         self._crowds = Counter(_class_of(key_of(value)) for value in sample)
 
     def look(self, value: str) -> Look:
+        return Look(self.shape(value), self.familiarity(value), self._chance(key_of(value)))
+
+    def shape(self, value: str) -> float:
+        return math.prod(map(self._traits.__getitem__, _traits(value)))
+
+    def familiarity(self, value: str) -> float:
         words = _words(value)
-        shape = math.prod(self._usual(self._traits[trait] + 1 / 2) for trait in _traits(value))
-        familiar = sum(math.sqrt(self._usual(self._words[word])) for word in words) / max(len(words), 1)
-        return Look(shape, familiar, self._chance(key_of(value)))
+        return sum(map(self._words.get, words, repeat(0.0))) / (len(words) or 1)
 
     def has_often(self, mark: str) -> bool:
         """Whether this punctuation may well be part of a value."""
-        return any(self._usual(self._traits[f"has {found}"]) > USUAL_SHARE for found in _MARK.findall(mark))
+        return any(self._traits[f"has {found}"] > USUAL_SHARE for found in _MARK.findall(mark))
 
     def _usual(self, entries: float) -> float:
         return min(1.0, entries / max(self._sampled, 1) / USUAL_SHARE)
@@ -84,6 +94,8 @@ def _traits(value: str) -> tuple[str, ...]:
         return kind.value, f"digits {len(key_of(value).text.partition('.')[0]) // 2}", *edges
     makeup = "no numbers" if not numbers else "only numbers" if numbers == len(tokens) else "some numbers"
     marks = sorted({f"has {mark}" for mark in _MARK.findall(value)})
+    if value.count("(") != value.count(")"):
+        marks.append("has a stray bracket")
     return makeup, f"length {bisect_left(_WORD_COUNTS, len(tokens))}", *edges, *marks
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from gleanery.udfs.wrappers.choice import Choice, choose
 from gleanery.udfs.wrappers.column import Column
-from gleanery.udfs.wrappers.model import Verdict
+from gleanery.udfs.wrappers.model import Verdict, is_fixture
 from gleanery.udfs.wrappers.settings import Induction
 from gleanery.udfs.wrappers.target import Known, Target, targets_of
 
@@ -76,7 +76,7 @@ def _why_none(best: Verdict | None, target: Target) -> str:
     if best is None:
         return "No text is in the dictionary, has a caption that names the attribute, or looks like its values."
     column = best.column
-    if column.distinct == 1 < column.pages:
+    if is_fixture(column):
         return f"The likeliest text, {column.cells[0].value!r}, is the same on every page that has it."
     if best.kind < best.belonging:
         return f"Too little shows that any field is of this kind. The likeliest is the runner-up. {_hits(column)}"

@@ -6,16 +6,24 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gleanery.udfs.wrappers.column import Column
-from gleanery.udfs.wrappers.model import FAIR, KIND_PRIOR, STRONG, WEAK, Verdict, judge, probability
+from gleanery.udfs.wrappers.model import FAIR, KIND_PRIOR, WEAK, Verdict, judge, probability
 from gleanery.udfs.wrappers.rule import Rule
 from gleanery.udfs.wrappers.settings import Evidence, Induction
 from gleanery.udfs.wrappers.target import Target
 from gleanery.udfs.wrappers.templates import Reading, guarded
 
+# One page cannot show that a rule holds, unless the site has no more pages than this.
+FEW_PAGES = 3
 # Below this, no wrapper is better than this one.
 LEAST_CONFIDENCE = 0.4
+# Many rules give something on a few pages by accident. Below this share of the detail pages, a rule needs more evidence.
+RARE_FIELD = 0.2
+# A further template is less often there than a field is, so its rule must be surer.
+FURTHER_CONFIDENCE = 0.7
 # Two rules read the same field if they agree on this share of the pages that both cover.
 SAME_FIELD = 0.9
+# Dictionaries know the later items of a list, such as translators, less well than the first, but at least so well.
+LATER_ITEMS_KNOWN = 0.15
 # What a step of frailty costs among rules of one field, as a share of pages.
 FRAILTY_COST = 0.004
 
@@ -35,7 +43,8 @@ def choose(
     """From a site's rows of STATISTICS, of `pages` studied pages."""
     ranked: dict[str, list[Verdict]] = {name: [] for name in targets}
     for column in map(Column.from_row, rows):
-        ranked[column.attribute].append(judge(column, targets[column.attribute], pages, settings))
+        if column.pages > 1 or pages <= FEW_PAGES:
+            ranked[column.attribute].append(judge(column, targets[column.attribute], pages, settings))
     if settings.uses(Evidence.JOINT):
         ranked = _with_site_prior(ranked)
     for verdicts in ranked.values():
@@ -45,20 +54,24 @@ def choose(
     return {name: _choice(name, verdicts, readings) for name, verdicts in assigned.items()}
 
 
-def _order(verdict: Verdict) -> tuple[bool, float, int, int, str, str]:
-    frailty, rule = verdict.column.frailty, verdict.column.rule
-    return not _is_credible(verdict), -verdict.score, frailty, len(rule.xpath), rule.xpath, str(rule.cleanup)
+def _order(verdict: Verdict) -> tuple[bool, float, int, int, int, str]:
+    """Among equals the sturdier comes first, then the fuller spelling, such as an ISBN's thirteen digits."""
+    column, rule = verdict.column, verdict.column.rule
+    plainness = column.frailty, -len(column.cells[0].value), len(rule.xpath)
+    return not _is_credible(verdict), -verdict.score, *plainness, f"{rule.xpath} {rule.cleanup}"
 
 
 def _with_site_prior(ranked: Mapping[str, Sequence[Verdict]]) -> dict[str, list[Verdict]]:
     """A site that plainly shows some attributes is about the concept, and likely to show the others."""
-    shown = {name: max((each.confidence for each in verdicts), default=0.0) for name, verdicts in ranked.items()}
+    shown = {name: max(own, key=lambda each: each.testimony) for name, own in ranked.items() if own}
 
-    def prior(attribute: str) -> float:
-        about = 1 - math.prod(1 - confidence for name, confidence in shown.items() if name != attribute)
-        return KIND_PRIOR + FAIR * about
+    def prior(column: Column) -> float:
+        others = [best for name, best in shown.items() if name != column.attribute]
+        about = 1 - math.prod(1 - best.testimony for best in others)
+        detail_pages = max((best.testimony * best.column.pages for best in others), default=0.0)
+        return KIND_PRIOR + FAIR * about - math.log(max(1.0, RARE_FIELD * detail_pages / column.pages)) * FAIR
 
-    return {name: [replace(each, prior=prior(name)) for each in verdicts] for name, verdicts in ranked.items()}
+    return {name: [replace(each, prior=prior(each.column)) for each in own] for name, own in ranked.items()}
 
 
 def _assign(ranked: Mapping[str, list[Verdict]], settings: Induction) -> dict[str, list[Verdict]]:
@@ -85,27 +98,36 @@ def _read(verdicts: Sequence[Verdict], settings: Induction) -> Reading:
     """The best field, and then the best for the pages that it leaves, for as long as there is one."""
     reading = Reading(())
     while fitting := [each for each in verdicts if _is_credible(each) and reading.admits(each.column)]:
-        if reading.columns and not _is_as_good(fitting[0], verdicts[0]):
+        if reading.columns and fitting[0].confidence < FURTHER_CONFIDENCE:
             break
         column = _most_complete(fitting) if settings.uses(Evidence.AGREEMENT) else fitting[0].column
         reading = Reading((*reading.columns, column))
     return reading
 
 
-def _is_as_good(other: Verdict, best: Verdict) -> bool:
-    """But for serving fewer pages."""
-    return other.score - math.log(other.column.pages / best.column.pages) >= best.score - STRONG
-
-
 def _most_complete(verdicts: Sequence[Verdict]) -> Column:
     """Among the rules for the best one's field, the one that gives most of it, and then the sturdiest."""
-    best = verdicts[0]
-    same = [
-        each
-        for each in verdicts
-        if each.score >= best.score - FAIR and each.column.agreement(best.column) >= SAME_FIELD
-    ]
-    return max(same, key=lambda each: each.form - FRAILTY_COST * each.column.frailty).column
+    longer = [each for each in verdicts if _continues(each.column, verdicts[0].column)]
+    field = max([verdicts[0], *longer], key=lambda each: each.column.values)
+    near = [each for each in verdicts if each.score >= field.score - FAIR]
+    same = [each for each in near if each.column.agreement(field.column) >= SAME_FIELD]
+    reaches = {frozenset(each.column.by_page) for each in same}
+    clean = [each for each in same if not any(map(each.column.is_junk_beyond, reaches))]
+    return max(clean or same, key=lambda each: each.form - FRAILTY_COST * each.column.frailty).column
+
+
+def _continues(longer: Column, column: Column) -> bool:
+    """Whether it is the whole of a list of which the column has a part: one list, whose other items are as good."""
+    rest = {cell.code: cell.hit for cell in longer.cells if cell.code not in column.by_page.get(cell.page, [cell.code])}
+    expected = len(rest) * column.hits / column.trials
+    return (
+        column.within(longer) >= SAME_FIELD
+        and longer.signs.runs <= column.signs.runs + 1 - SAME_FIELD
+        and longer.signs.shape >= SAME_FIELD * column.signs.shape
+        and longer.signs.words >= column.signs.words - (1 - SAME_FIELD)
+        and sum(rest.values()) + 1 >= LATER_ITEMS_KNOWN * expected
+        and bool(rest)
+    )
 
 
 def _choice(name: str, verdicts: Sequence[Verdict], readings: Mapping[str, Reading]) -> Choice:

@@ -1,7 +1,8 @@
 """What one rule gave on the studied pages of its site."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,6 +10,9 @@ from typing import Any, NamedTuple
 from gleanery.udfs.wrappers.cleanup import Cleanup
 from gleanery.udfs.wrappers.rule import Rule
 from gleanery.udfs.wrappers.trial import Signs
+
+# Where so many hits were due, luck gives none only once in twenty times.
+TELLING = 3
 
 
 class Cell(NamedTuple):
@@ -54,10 +58,31 @@ class Column:
             codes[cell.page].add(cell.code)
         return dict(codes)
 
+    @cached_property
+    def variants(self) -> float:
+        """How many different answers its pages give, in effect: rare ones beside a common one count for little."""
+        answers = Counter(map(frozenset, self.by_page.values()))
+        return math.prod((self.pages / count) ** (count / self.pages) for count in sorted(answers.values()))
+
+    def is_junk_beyond(self, pages: Set[int]) -> bool:
+        """Whether on other pages than these it gives something else: one text again and again, or nothing known."""
+        inside = {cell.code: cell.hit for cell in self.cells if cell.page in pages}
+        beyond = {cell.code: cell.hit for cell in self.cells if cell.page not in pages}
+        further = len(self.by_page.keys() - pages)
+        if not beyond or any(beyond.values()):
+            return False
+        repeats = 2 * len(beyond) <= further and 2 * len(inside) >= self.pages - further
+        return repeats or len(beyond) * sum(inside.values()) >= TELLING * max(len(inside), 1)
+
     def agreement(self, other: "Column") -> float:
         """The share of the pages that both cover on which they give the same values."""
         shared = self.by_page.keys() & other.by_page.keys()
         return sum(self.by_page[page] == other.by_page[page] for page in shared) / max(len(shared), 1)
+
+    def within(self, other: "Column") -> float:
+        """The share of the pages that both cover on which the other gives all of its values."""
+        shared = self.by_page.keys() & other.by_page.keys()
+        return sum(self.by_page[page] <= other.by_page[page] for page in shared) / max(len(shared), 1)
 
     def overlap(self, other: "Column") -> float:
         """The share of its pages on which the other gives one of its values too."""

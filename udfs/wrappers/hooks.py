@@ -44,7 +44,11 @@ def xpath_normalised(text: str) -> str:
 
 
 def tag_test(element: Element) -> str:
-    tag = str(element.tag)
+    return _tag_test(str(element.tag))
+
+
+@lru_cache(CACHED_NAMES)
+def _tag_test(tag: str) -> str:
     return tag if _PLAIN_TAG.fullmatch(tag) else f"*[name()={literal(tag)}]"
 
 

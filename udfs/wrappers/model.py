@@ -5,7 +5,7 @@ A list of best sellers passes the first with ease, and no number of hits lets it
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gleanery.udfs.wrappers.column import Column
 from gleanery.udfs.wrappers.settings import Evidence, Induction
@@ -34,6 +34,7 @@ class Verdict:
     support: float  # for the kind, without its prior
     belonging: float
     form: float  # never above 0: the logarithm of the share of the field's values that it gives whole and clean
+    presumed: float  # the part of `support` that a heading has on any site
     prior: float = KIND_PRIOR
 
     @property
@@ -46,7 +47,12 @@ class Verdict:
 
     @property
     def confidence(self) -> float:
-        return probability(self.kind) * probability(self.belonging)
+        return 0.0 if is_fixture(self.column) else probability(self.kind) * probability(self.belonging)
+
+    @property
+    def testimony(self) -> float:
+        """How surely it shows that the site is about the concept."""
+        return replace(self, support=self.support - self.presumed).confidence
 
 
 def _settled(log_odds: float) -> float:
@@ -59,23 +65,29 @@ def probability(log_odds: float) -> float:
 
 def judge(column: Column, target: Target, pages: int, settings: Induction) -> Verdict:
     """`pages` were studied."""
-    support = _dictionary(column, settings)
+    support, presumed = _dictionary(column, settings), 0.0
     belonging, form = FAIR, math.log(column.pages / pages) + _completeness(column) + _cutting(column, target)
     if settings.uses(Evidence.LABELS):
-        support += _naming(column, target)
+        naming = (
+            STRONG * max(column.signs.caption, column.signs.heading * target.is_subject) + WEAK * column.signs.markup
+        )
+        support, presumed = support + naming, naming * column.signs.heading * target.is_subject
         belonging += FAIR * column.signs.caption
     if settings.uses(Evidence.SHAPE):
         shape = math.log(max(column.signs.shape, LEAST_SHAPE))
-        support += STRONG * column.signs.words + shape
+        # Whatever they look like, values that the dictionary holds are of its kind.
+        support += STRONG * column.signs.words * math.sqrt(column.signs.shape) + max(
+            shape, math.log1p(column.hits) - math.log1p(column.trials)
+        )
         form += shape / 2
     if settings.uses(Evidence.BELONGING):
         belonging += _belonging(column, target)
-    return Verdict(column, support, belonging, form)
+    return Verdict(column, support, belonging, form, presumed)
 
 
 def excess(column: Column, settings: Induction) -> float:
     """The log-likelihood ratio of its hits: at their own rate, against each by chance."""
-    borrowed = BORROWED_SHARE * column.borrowed
+    borrowed = BORROWED_SHARE * column.borrowed * settings.uses(Evidence.PEERS)
     hits, trials, chance = column.hits + borrowed, column.trials, column.chance
     surprise = column.surprise - borrowed * math.log(chance)
     if not settings.uses(Evidence.CHANCE):
@@ -93,23 +105,24 @@ def _dictionary(column: Column, settings: Induction) -> float:
     return FAIR * math.log1p(excess(column, settings) / 2)
 
 
-def _naming(column: Column, target: Target) -> float:
-    signs = column.signs
-    return max(STRONG * signs.caption, STRONG * signs.heading * target.is_heading) + WEAK * signs.markup
-
-
 def _belonging(column: Column, target: Target) -> float:
     signs = column.signs
     own = FAIR * signs.announced + WEAK * max(signs.captioned, signs.caption, signs.heading)
-    crowd = FAIR * signs.runs + WEAK / 2 * (signs.lookalikes + math.log(column.values / column.pages))
+    crowd = FAIR * signs.runs + WEAK * signs.lookalikes + WEAK / 2 * signs.items
     return own - crowd - WEAK / 3 * signs.distance + WEAK * math.log(_variety(column, target))
 
 
 def _variety(column: Column, target: Target) -> float:
     """Sidebars repeat from page to page. So do genres, but their dictionary is small as well."""
-    per_page = column.values / column.pages
-    expected = min(column.pages, math.sqrt(target.profile.size) / per_page)
-    return min(1.0, column.distinct / per_page / max(expected, 1))
+    expected = min(column.pages, math.sqrt(target.profile.size))
+    return min(1.0, column.variants / max(expected, 1))
+
+
+def is_fixture(column: Column) -> bool:
+    """What is the same on all pages is the template's, unless it is one known value and the page points it out."""
+    signs = column.signs
+    is_pointed_out = max(signs.caption, min(signs.markup, signs.announced)) >= REGULAR and not signs.heading
+    return column.variants == 1 < column.pages and not (is_pointed_out and column.distinct == 1 and column.hits)
 
 
 def _completeness(column: Column) -> float:
@@ -124,6 +137,8 @@ def _cutting(column: Column, target: Target) -> float:
     steps, signs = column.rule.cleanup.steps, column.signs
     cuts = [step for step in steps if step.verb != "split"]
     cost = WEAK / 4 * len(steps)
+    if cuts and cuts[0].verb.startswith("drop") and any(map(str.isalpha, cuts[0].mark)):
+        cost += WEAK if signs.cut >= REGULAR else STRONG
     if cuts and signs.cut < REGULAR and 2 * column.offcuts > signs.cut * column.pages:
         cost += STRONG if signs.announced > 1 / 2 or target.profile.has_often(cuts[0].mark) else WEAK
     if len(cuts) < len(steps) and signs.heading:

@@ -18,6 +18,9 @@ AFFIX_WORDS = 2
 _MARK = re.compile(r" ?[|·•»›—] ?| [-–/>] |: |; |, | ?\(| #| (?:by|for|in|at|on|from) |：")
 _LEADING_SIGNS = re.compile(r"[^\w\s(\"'“‘$€£¥+¿¡\[]+")
 _TRAILING_SIGN = re.compile(r"[,;:|·•/.–—-]\Z")
+_BRACKETED = re.compile(r"\([^()]*\)")
+# Templates add a year or the site's name with these, also to a value that has the same mark inside.
+_APPENDING = ("(", "|", " - ", " – ", "—")
 _LIST_MARKS = (",", ";", "|", "·", "•", "/", " and ", " & ", "、")
 _CONJUNCTIONS = (" and ", " & ")
 
@@ -37,6 +40,12 @@ def pieces(text: str) -> tuple[Piece, ...]:
             if steps and (values := tuple(cleanup.values([text]))) not in ((), (text,)):
                 found.append(Piece(cleanup, values))
     return tuple(found)
+
+
+def uncaptioned(text: str) -> Piece:
+    """The text less a caption at its start, or the colon of a caption before it."""
+    steps = (Step("drop-prefix", ":"),) if text.startswith(":") else (Step("after", ": "),) if ": " in text else ()
+    return Piece(Cleanup(steps), (_cut(text, steps) if steps else text,))
 
 
 def _cleanups(text: str) -> Iterator[tuple[Step, ...]]:
@@ -78,10 +87,11 @@ def _tails(text: str, after_head: bool) -> Iterator[tuple[Step, ...]]:
         yield (Step("drop-suffix", sign[0]),)
     marks = _marks(text)
     for mark in marks[:1] if after_head else marks:
-        yield (Step("before-last", mark),)
-        if text.count(mark) > 1:
+        if text.count(mark) > 1 or mark in _APPENDING:
+            yield (Step("before-last", mark),)
+        if text.count(mark) > 1 or mark not in _APPENDING:
             yield (Step("before", mark),)
-    if len(marks) > 1:
+    if len(marks) > 1 and not after_head:
         yield Step("before-last", marks[-1]), Step("before", marks[0])
 
 
@@ -98,7 +108,7 @@ def _splits(text: str) -> Iterator[tuple[Step, ...]]:
 
 def _marks(text: str) -> list[str]:
     """Signs that need no space around them lose it, since templates are careless about it."""
-    found = (mark.strip() if mark.strip() in "|·•»›—(;" else mark for mark in _MARK.findall(text))
+    found = (mark.strip() if mark.strip() in "|·•»›—(;" else mark for mark in _MARK.findall(_BRACKETED.sub("()", text)))
     return list(dict.fromkeys(found))[:MARKS_TRIED]
 
 

@@ -7,24 +7,32 @@ from functools import cache, partial
 from heapq import nlargest
 from typing import NamedTuple
 
+from xxhash import xxh3_64_hexdigest
+
 from gleanery.udfs.html.outline import Outline
 from gleanery.udfs.html.tree import parse_html
 from gleanery.udfs.item import Item
 from gleanery.udfs.values.keys import key_of
-from gleanery.udfs.wrappers.pieces import Piece, pieces
+from gleanery.udfs.wrappers.pieces import Piece, pieces, uncaptioned
 from gleanery.udfs.wrappers.selectors import Spot, selectors
 from gleanery.udfs.wrappers.spots import spots, text_codes
-from gleanery.udfs.wrappers.target import Known, Target, captions, markup_words, targets_of
+from gleanery.udfs.wrappers.target import (
+    LEAST_LIKENESS,
+    UNKNOWN_WORDS,
+    Known,
+    Target,
+    captions,
+    markup_words,
+    targets_of,
+)
 
 # A page follows this many leads of each cue for an attribute, and so many of them to texts that look alike.
-LEADS = 12
+LEADS = 10
 LEADS_TO_LOOKALIKES = 3
 # Of the ways to cut a text that has no hit, the likeliest are tried.
 PIECES_TRIED = 3
 # What is left of a lead's strength for each step of its clean-up.
 STEP_DISCOUNT = 0.85
-# A caption is a lead if it has half its words in common with a label.
-LEAST_LIKENESS = 0.5
 
 
 class Cue(StrEnum):
@@ -59,19 +67,22 @@ def propose(page: Item, attributes: tuple[Known, ...], hits: Mapping[str, Collec
     outline = Outline(parse_html(page.content, page.charset), page.url)
     places = [spot for spot in spots(outline) if key_of(spot.value).text]
     named = _by_name(places, outline)
+    plain = [_Lead(_rarity(spot, outline), spot, uncaptioned(spot.value)) for spot in places]
+    codes = [text_codes(spot.value) for spot in places]
+    headings = [spot for spot in places if outline.is_heading(spot.text)]
     selectors_of = cache(partial(selectors, outline=outline))
     proposals = []
     for target in targets_of(attributes).values():
         leads = {
-            Cue.HIT: _hits(places, target, hits.get(target.name, ()), outline),
+            Cue.HIT: _hits(zip(places, codes, strict=True), target, set(hits.get(target.name, ())), outline),
             Cue.LABEL: _labelled(named, target),
-            Cue.LOOK: _looking_right(places, target, outline),
-            Cue.HEADING: _headings(places, target, outline),
+            Cue.LOOK: _looking_right(plain, target),
+            Cue.HEADING: (lead for spot in headings for lead in _likeliest(spot, target, 1.0)),
         }
         for cue, found in leads.items():
             for strength, spot, piece in _strongest(found):
                 cleanup, ways, code = str(piece.cleanup), selectors_of(spot), key_of(piece.values[0]).code
-                field = f"{_address(spot)} {cleanup}"
+                field = f"{_address(spot, outline)} {cleanup}"
                 proposals += [
                     Proposal(target.name, anchor, rest, cleanup, frailty, cue.value, field, code, strength)
                     for anchor, rest, frailty in ways
@@ -79,9 +90,11 @@ def propose(page: Item, attributes: tuple[Known, ...], hits: Mapping[str, Collec
     return proposals
 
 
-def _hits(places: Iterable[Spot], target: Target, known: Collection[int], outline: Outline) -> Iterator[_Lead]:
-    for spot in places:
-        if not text_codes(spot.value).isdisjoint(known):
+def _hits(
+    coded: Iterable[tuple[Spot, frozenset[int]]], target: Target, known: set[int], outline: Outline
+) -> Iterator[_Lead]:
+    for spot, codes in coded:
+        if not codes.isdisjoint(known):
             for piece in pieces(spot.value):
                 if found := [value for value in piece.values if key_of(value).code in known]:
                     # A word that is cut from a sentence is in some dictionary or other.
@@ -108,16 +121,11 @@ def _labelled(named: Mapping[str | frozenset[str], list[Spot]], target: Target) 
                 yield from _likeliest(spot, target, likeness / len(places) ** 0.5)
 
 
-def _looking_right(places: Iterable[Spot], target: Target, outline: Outline) -> Iterator[_Lead]:
-    for spot in places:
-        fit, piece = target.best_piece(spot.value)
-        yield _Lead(fit * _rarity(spot, outline), spot, piece)
-
-
-def _headings(places: Iterable[Spot], target: Target, outline: Outline) -> Iterator[_Lead]:
-    for spot in places:
-        if outline.is_heading(spot.text):
-            yield from _likeliest(spot, target, 1.0)
+def _looking_right(plain: Iterable[_Lead], target: Target) -> Iterator[_Lead]:
+    profile = target.profile
+    for rarity, spot, piece in plain:
+        if (words := profile.familiarity(piece.values[0])) >= UNKNOWN_WORDS:
+            yield _Lead(rarity * words * profile.shape(piece.values[0]), spot, piece)
 
 
 def _likeliest(spot: Spot, target: Target, strength: float) -> Iterator[_Lead]:
@@ -150,6 +158,8 @@ def _rarity(spot: Spot, outline: Outline) -> float:
     return float(crowd**-0.5)
 
 
-def _address(spot: Spot) -> str:
+def _address(spot: Spot, outline: Outline) -> str:
     """What the same field has in common from page to page."""
-    return "/".join(str(element.tag) for element in (spot.element, *spot.element.iterancestors())) + "*" * spot.whole
+    tags = [element.tag for element in (spot.element, *spot.element.iterancestors())]
+    caption = captions(spot.text.run[0], outline)[:1] if outline.is_captioned(spot.text) else []
+    return xxh3_64_hexdigest(ascii((tags, sorted(markup_words(spot.element)), caption, spot.whole)).encode())

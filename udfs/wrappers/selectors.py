@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from gleanery.udfs.html.outline import CAPTION_LENGTH, Outline, Text
@@ -84,6 +84,10 @@ def _by_hook(line: Sequence[Element]) -> Iterator[Selector]:
         for step in steps:
             if level == nearest:
                 yield from _downwards(f"//{step}", "", line[level + 1 :], Frailty.HOOK)
+                if step == nearest_step:
+                    yield from _downwards(
+                        f"//{tag_test(line[level - 1])}", f"/{step}", line[level + 1 :], Frailty.HOOK + 2
+                    )
             elif step == steps[0]:
                 yield from _downwards(f"//{step}", f"//{nearest_step}", line[nearest + 1 :], Frailty.HOOK + 1)
                 yield from _downwards(f"//{step}", "", line[level + 1 :], Frailty.HOOK + 2)
@@ -97,10 +101,10 @@ def _by_position(line: Sequence[Element]) -> Iterator[Selector]:
 def _downwards(anchor: str, start: str, below: Sequence[Element], frailty: int) -> Iterator[Selector]:
     """With no positions, with positions down to what may be a list's item, and with all of them."""
     item = next((level for tag in _LIST_TAGS for level in reversed(range(len(below))) if below[level].tag == tag), None)
+    plain, placed = [tag_test(step) for step in below], [_numbered(step) for step in below]
     for numbered in dict.fromkeys((0, max(len(below) - 1, 0) if item is None else item, len(below))):
-        steps = [_numbered(step) if level < numbered else tag_test(step) for level, step in enumerate(below)]
         penalty = Frailty.HOOK_AND_POSITION - Frailty.HOOK if numbered else 0
-        yield Selector(anchor, "/".join((start, *steps)), frailty + penalty)
+        yield Selector(anchor, "/".join((start, *placed[:numbered], *plain[numbered:])), frailty + penalty)
 
 
 def _numbered(element: Element) -> str:
@@ -109,10 +113,12 @@ def _numbered(element: Element) -> str:
 
 
 def _by_caption(spot: Spot, line: list[Element], endings: Sequence[str], outline: Outline) -> Iterator[Selector]:
-    for caption in dict.fromkeys((outline.before(spot.text.run[0]), outline.before(spot.text))):
+    for caption in dict.fromkeys((spot.text.run[0].before, spot.text.before)):
         if caption and can_be_quoted(caption.raw):
+            # Any earlier text may serve, but one that is not written as a caption may be there by accident.
+            doubt = 0 if outline.is_caption(caption) else Frailty.LOOSE_CAPTION
             for test, frailty in _caption_tests(caption):
-                yield from _from_caption(caption, test, frailty, spot, line, endings, outline)
+                yield from _from_caption(caption, test, frailty + doubt, spot, line, endings, outline)
     yield from _by_column_heading(line, endings, outline)
 
 
@@ -136,6 +142,7 @@ def _from_caption(
     else:
         anchor, start = f"//{tag_test(caption.parent)}/text()[{test}]", "/.." * climb
     branch = above[climb - 1] if climb else None
+    frailty += 0 if outline.is_caption(caption) else max(climb + len(below) - 2, 0)
     if not below:
         if not spot.whole:
             passed = outline.texts[caption.place + 1 : spot.text.place]
@@ -145,7 +152,7 @@ def _from_caption(
     for step in _sibling_steps(below[0], branch, caption, test):
         for ending in endings:
             for anchor_, rest, frail in _downwards(anchor, f"{start}/following-sibling::{step}", below[1:], frailty):
-                yield Selector(anchor_, rest + ending, frail + ("preceding" in step))
+                yield Selector(anchor_, rest + ending, frail + (not step.endswith("1]")))
 
 
 def _sibling_steps(sibling: Element, branch: Element | None, caption: Text, test: str) -> Iterator[str]:
@@ -154,8 +161,15 @@ def _sibling_steps(sibling: Element, branch: Element | None, caption: Text, test
     between = takewhile(lambda earlier: earlier is not start, sibling.itersiblings(preceding=True))
     yield f"{tag}[{1 + sum(earlier.tag == sibling.tag for earlier in between)}]"
     if branch is None or branch.tag != sibling.tag:
-        is_shared = branch is not None and any(later.tag == branch.tag for later in sibling.itersiblings())
-        yield f"{tag}[preceding-sibling::{tag_test(branch)}[1][{test}]]" if branch is not None and is_shared else tag
+        if branch is not None and _has_namesakes(branch):
+            yield f"{tag}[preceding-sibling::{tag_test(branch)}[1][{test}]]"
+        else:
+            yield tag
+
+
+def _has_namesakes(element: Element) -> bool:
+    siblings = chain(element.itersiblings(), element.itersiblings(preceding=True))
+    return any(sibling.tag == element.tag for sibling in siblings)
 
 
 def _by_own_caption(spot: Spot) -> Iterator[Selector]:
@@ -163,7 +177,7 @@ def _by_own_caption(spot: Spot) -> Iterator[Selector]:
     caption, colon, rest = xpath_normalised(spot.text.raw).partition(":")
     if colon and rest and 0 < len(caption) <= CAPTION_LENGTH and can_be_quoted(caption):
         node = tag_test(spot.element) if spot.whole else f"{tag_test(spot.element)}/text()"
-        yield Selector(f"//{node}[starts-with(normalize-space(), {literal(caption + colon)})]", "", Frailty.CAPTION)
+        yield Selector(f"//{node}[starts-with(normalize-space(), {literal(caption + colon)})]", "", int(spot.whole))
 
 
 def _by_column_heading(line: list[Element], endings: Sequence[str], outline: Outline) -> Iterator[Selector]:

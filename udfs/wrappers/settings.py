@@ -5,10 +5,9 @@ from enum import StrEnum
 
 
 class Evidence(StrEnum):
-    """What can be switched off, to measure what it adds."""
+    """What the last choice can be told to ignore, to measure what it adds."""
 
     CHANCE = "chance"  # hits count as far as they exceed chance
-    SCAN = "scan"  # pages with rare hits join the sample
     LABELS = "labels"  # captions, classes and headings that name the attribute
     SHAPE = "shape"  # the type, length, punctuation and words of the dictionary's values
     BELONGING = "belonging"  # whether a value is the page's own
@@ -25,9 +24,9 @@ class Induction:
     # Rules are tried on this many random pages. One that fails on a page in twenty is then found out 24 times in 25.
     sampled_pages: int = 64
     # The first of them propose rules. It costs more, and a site's templates repeat sooner than their exceptions.
-    proposing_pages: int = 16
+    proposing_pages: int = 10
     # Pages added for the hits of each attribute. They propose rules too.
-    picked_pages: int = 6
+    picked_pages: int = 4
     without: frozenset[Evidence] = frozenset()
 
     def uses(self, evidence: Evidence) -> bool:

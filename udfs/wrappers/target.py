@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from gleanery.udfs.html.outline import CAPTION_LENGTH, Outline, Text
 from gleanery.udfs.html.tree import Element
-from gleanery.udfs.values.keys import CACHED_TEXTS
+from gleanery.udfs.values.keys import CACHED_TEXTS, Type, key_of
 from gleanery.udfs.values.meaning import without_accents
 from gleanery.udfs.values.profile import Profile
 from gleanery.udfs.wrappers.hooks import NAMING_ATTRIBUTES
-from gleanery.udfs.wrappers.pieces import Piece, pieces
 
 # A class further up than this names a region, not a value.
 NAMED_LEVELS = 3
+# A caption may name an attribute if it has half its words in common with a label.
+LEAST_LIKENESS = 0.5
+# Names and titles are mostly made of words that no sample has, so a value without a known word keeps this much fit.
+UNKNOWN_WORDS = 0.25
 
 _WORD = re.compile(r"[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -34,22 +37,18 @@ class Known(NamedTuple):
 
 
 class Target:
-    def __init__(self, known: Known) -> None:
-        self.name, self.profile = known.name, Profile(known.sample, known.size)
+    def __init__(self, known: Known, is_subject: bool) -> None:
+        """`is_subject` says that it names what a page is about, so that a page's heading is likely to be its value."""
+        self.name, self.profile, self.is_subject = known.name, Profile(known.sample, known.size), is_subject
         self._labels = [stems for label in known.labels if (stems := _stems(label))]
         self.look = lru_cache(CACHED_TEXTS)(self.profile.look)
-        self.best_piece = lru_cache(CACHED_TEXTS)(self._best_piece)
-
-    @property
-    def is_heading(self) -> bool:
-        """Whether it is called what a page's heading is: a name or a title."""
-        return any(stems <= _HEADING_STEMS for stems in self._labels)
+        self.called = lru_cache(CACHED_TEXTS)(self._called)
 
     def fit(self, values: Sequence[str]) -> float:
-        """How much these look like the dictionary's values. Unknown words do not speak against them."""
-        return sum(look.shape * (1 + look.words) / 2 for look in map(self.look, values)) / len(values)
+        """How much these look like the dictionary's values."""
+        return sum(look.shape * (UNKNOWN_WORDS + look.words) for look in map(self.look, values)) / len(values)
 
-    def called(self, caption: str) -> float:
+    def _called(self, caption: str) -> float:
         """The share of words that a caption and the nearest label have in common."""
         stems = _stems(caption)
         return max((_likeness(stems, label) for label in self._labels), default=0.0) if stems else 0.0
@@ -58,27 +57,24 @@ class Target:
         """The share of the nearest label's words that are among those of some classes and ids."""
         return max((len(label & markup) / len(label) for label in self._labels), default=0.0)
 
-    def _best_piece(self, text: str) -> tuple[float, Piece]:
-        """Of a text and what follows its caption, the one whose shape and words are most like the dictionary's."""
-        whole, *cuts = pieces(text)
-        tried = [whole, *(piece for piece in cuts if _drops_caption(piece))]
-        looks = ((self.look(piece.values[0]), piece) for piece in tried)
-        return max(((look.shape * look.words, piece) for look, piece in looks), key=lambda pair: pair[0])
-
 
 @lru_cache(1)
 def targets_of(attributes: tuple[Known, ...]) -> dict[str, Target]:
     """Made once in each process, so that what they remember serves all its pages."""
-    return {known.name: Target(known) for known in attributes}
+    subject = max(attributes, key=_claim_to_subject)
+    return {known.name: Target(known, known is subject and any(_claim_to_subject(known))) for known in attributes}
 
 
-def _drops_caption(piece: Piece) -> bool:
-    return piece.cleanup.steps in ((("after", ": "),), (("drop-prefix", ":"),))
+def _claim_to_subject(known: Known) -> tuple[bool, int]:
+    """It is called a name or a title. Failing that it has the most texts, since each item has its own."""
+    is_called_so = any(stems and stems <= _HEADING_STEMS for stems in map(_stems, known.labels))
+    texts = sum(key_of(value).type is Type.TEXT for value in known.sample)
+    return is_called_so, known.size if 2 * texts > len(known.sample) else 0
 
 
 def captions(text: Text, outline: Outline) -> list[str]:
     """What may name a text: what stands before it or before its list, its own start, and its column's heading."""
-    found = (outline.before(text), outline.before(text.run[0]), outline.column_heading(text.parent))
+    found = (text.before, text.run[0].before, outline.column_heading(text.parent))
     own, colon, _ = text.value[:CAPTION_LENGTH].partition(":")
     if colon and own:
         return [own]

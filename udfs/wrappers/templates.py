@@ -9,8 +9,8 @@ from gleanery.udfs.wrappers.rule import Rule
 
 # More rules than this would be too long to read, and a sample of some dozen pages could not vouch for them.
 MOST_TEMPLATES = 4
-# So many missing hits, or repeats of one value, are no accident.
-TELLING = 3
+# Headings of listings are in a dictionary now and then, but at most this share as often as those of detail pages.
+STRAY_HITS = 0.2
 
 
 class Reading(NamedTuple):
@@ -35,6 +35,7 @@ class Reading(NamedTuple):
         return (
             len(self.columns) < MOST_TEMPLATES
             and not column.by_page.keys() <= self.pages
+            and not (self.columns and column.is_junk_beyond(self.pages))
             and all(
                 codes <= own.by_page.get(page, codes) for own in self.columns for page, codes in column.by_page.items()
             )
@@ -65,16 +66,10 @@ def guarded(name: str, readings: Mapping[str, Reading]) -> Rule | None:
 
 
 def _is_junk(own: Reading, lone: set[int], others: Sequence[Reading]) -> bool:
-    cells = [cell for column in own.columns for cell in column.cells]
-    alone = {cell.code: cell.hit for cell in cells if cell.page in lone}
-    elsewhere = {cell.code: cell.hit for cell in cells if cell.page not in lone}
-    if not elsewhere:
+    shared = own.pages - lone
+    known = {cell.page for column in own.columns for cell in column.cells if cell.hit}
+    if not shared or len(known & lone) / len(lone) > STRAY_HITS * len(known & shared) / len(shared):
         return False
-    expected, hits = len(alone) * sum(elsewhere.values()) / len(elsewhere), sum(alone.values())
-    if hits and TELLING * hits >= expected:
-        return False
-    repeats = len(lone) - len(alone)
-    is_varied = 2 * len(elsewhere) > len(own.pages - lone)
     # Attributes that are all there or all missing tell kinds of page apart. A single one may be optional.
-    go_together = sum(2 * len(other.pages & own.pages) > len(own.pages - lone) for other in others) > 1
-    return go_together or expected >= TELLING or (is_varied and 2 * repeats >= len(lone))
+    go_together = sum(2 * len(other.pages & shared) > len(shared) for other in others) > 1
+    return go_together or any(column.is_junk_beyond(shared) for column in own.columns)

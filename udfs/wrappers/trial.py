@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
-from statistics import fmean
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache, partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -15,16 +15,20 @@ from gleanery.udfs.item import Item
 from gleanery.udfs.values.keys import key_of
 from gleanery.udfs.wrappers.cleanup import Cleanup
 from gleanery.udfs.wrappers.rule import string_value
-from gleanery.udfs.wrappers.target import Known, Target, captions, markup_words, targets_of
+from gleanery.udfs.wrappers.target import LEAST_LIKENESS, Known, Target, captions, markup_words, targets_of
 
 # A longer list is judged by its start.
-JUDGED_VALUES = 12
+JUDGED_VALUES = 8
+JUDGED_NODES = 24
 # Enough of a value to show as an example.
 SHOWN_LENGTH = 80
 # Several sites' short lists.
 COMPILED_XPATHS = 4096
 
 _DIGITS = re.compile(r"\d+")
+
+# Each node's first text, and its whole string value.
+_Selection = tuple[tuple[Text, str], ...]
 
 
 class Candidate(NamedTuple):
@@ -48,16 +52,20 @@ class Signs(NamedTuple):
     distance: float  # from the heading, as a logarithm
     lookalikes: float  # places on the page with the same markup, as a logarithm
     runs: float  # separate places from which the rule gathers the page's values, as a logarithm
+    items: float  # nodes from which it gathers them, as a logarithm
     share_of_list: float  # that the rule takes of the list in which it stands
     cut: float  # the clean-up's first step took something off
 
 
-class _Seen(NamedTuple):
-    value: str
-    code: int
-    chance: float
-    offcut: int | None  # a code for what was taken off, the same whatever its numbers
-    signs: Signs
+class _Setting(NamedTuple):
+    """What surrounds a text, whichever rule selects it."""
+
+    captions: list[str]
+    markup: frozenset[str]
+    captioned: bool
+    heading: bool
+    distance: float
+    lookalikes: float
 
 
 def observe(
@@ -67,27 +75,68 @@ def observe(
 
     `draws` says, for an attribute whose hit the page was picked for, among how many pages.
     """
-    outline = Outline(parse_html(page.content, page.charset), page.url)
-    targets = targets_of(attributes)
+    trial = _Trial(Outline(parse_html(page.content, page.charset), page.url), targets_of(attributes), draws)
+    found = (trial.rows(each.attribute, each.cleanup, trial.selected(each.anchor, each.rest)) for each in candidates)
+    return [(place, rows) for place, rows in enumerate(found) if rows]
 
-    @cache
-    def anchors(anchor: str) -> list[Any]:
-        return _compiled(anchor)(outline.root)  # type: ignore[no-any-return]
 
-    @cache
-    def selected(anchor: str, rest: str) -> tuple[tuple[Text, str], ...]:
-        nodes = _follow(outline.root, anchors(anchor), anchor, rest)
-        return tuple((text, string_value(node)) for node in nodes if (text := outline.first_text(node)))
+class _Trial:
+    """Most rules select what another has selected, so each step remembers its answers."""
 
-    @cache
-    def rows(attribute: str, cleanup: str, texts: tuple[tuple[Text, str], ...]) -> list[tuple[Any, ...]]:
-        return [
-            (value[:SHOWN_LENGTH], code, chance, (1 - chance) ** draws.get(attribute, 0), offcut, *signs)
-            for value, code, chance, offcut, signs in _see(texts, _cleanup(cleanup), targets[attribute], outline)
-        ]
+    def __init__(self, outline: Outline, targets: Mapping[str, Target], draws: Mapping[str, float]) -> None:
+        self._outline, self._targets, self._draws = outline, targets, draws
+        self._anchors = cache(lambda anchor: _compiled(anchor)(outline.root))
+        self._setting = cache(partial(_setting, outline))
+        self.selected, self.rows = cache(self._selected), cache(self._rows)
 
-    found = (rows(each.attribute, each.cleanup, selected(each.anchor, each.rest)) for each in candidates)
-    return [(place, seen) for place, seen in enumerate(found) if seen]
+    def _selected(self, anchor: str, rest: str) -> _Selection:
+        nodes = _follow(self._outline.root, self._anchors(anchor), anchor, rest)
+        texts = ((text, string_value(node)) for node in nodes if (text := self._outline.first_text(node)))
+        return tuple(islice(texts, JUDGED_NODES))
+
+    def _rows(self, attribute: str, steps: str, selection: _Selection) -> list[tuple[Any, ...]]:
+        cleanup, target = _cleanup(steps), self._targets[attribute]
+        sources: dict[str, tuple[Text, str, str]] = {}
+        for text, whole in selection:
+            for value in cleanup.values([whole]):
+                sources.setdefault(key_of(value).text, (text, whole, value))
+        items, taken = {text for text, *_ in sources.values()}, {text for text, _ in selection}
+        crowd = math.log(len({text.run[0] for text in items}) or 1), math.log(len(items) or 1)
+        rows = []
+        for text, whole, value in islice(sources.values(), JUDGED_VALUES):
+            share = _share_of_list(text, value, taken, cleanup, target) if whole == text.value else 1.0
+            offcut, chance = _offcut(whole, cleanup), target.look(value).chance
+            weight = (1 - chance) ** self._draws.get(attribute, 0)
+            signs = self._signs(text, value, target, *crowd, share, float(offcut is not None))
+            rows.append((value[:SHOWN_LENGTH], key_of(value).code, chance, weight, offcut, *signs))
+        return rows
+
+    def _signs(self, text: Text, value: str, target: Target, *of_selection: float) -> Signs:
+        look, setting = target.look(value), self._setting(text)
+        caption = max(map(target.called, setting.captions), default=0.0)
+        return Signs(
+            look.shape,
+            look.words,
+            caption,
+            float(setting.captioned),
+            target.named_in(setting.markup),
+            float(setting.heading),
+            float(self._outline.announces(value)),
+            setting.distance,
+            0.0 if setting.captioned or caption >= LEAST_LIKENESS else setting.lookalikes,
+            *of_selection,
+        )
+
+
+def _setting(outline: Outline, text: Text) -> _Setting:
+    return _Setting(
+        captions(text, outline),
+        markup_words(text.parent),
+        outline.is_captioned(text),
+        outline.is_heading(text),
+        math.log1p(outline.distance(text)),
+        math.log(outline.lookalikes(text)),
+    )
 
 
 def _follow(root: Element, anchors: list[Any], anchor: str, rest: str) -> Any:
@@ -98,44 +147,22 @@ def _follow(root: Element, anchors: list[Any], anchor: str, rest: str) -> Any:
     return _compiled(f"$anchors{rest}")(root, anchors=anchors)
 
 
-def _see(texts: Sequence[tuple[Text, str]], cleanup: Cleanup, target: Target, outline: Outline) -> Iterator[_Seen]:
-    sources: dict[str, tuple[Text, str, str]] = {}
-    for text, whole in texts[: 4 * JUDGED_VALUES]:
-        for value in cleanup.values([whole]):
-            sources.setdefault(key_of(value).text, (text, whole, value))
-    taken = {text for text, _ in texts}
-    runs = math.log(len({text.run[0] for text, *_ in sources.values()}) or 1)
-    first_step = Cleanup(tuple(step for step in cleanup.steps if step.verb != "split")[:1])
-    for text, whole, value in list(sources.values())[:JUDGED_VALUES]:
-        look, captioned = target.look(value), outline.is_captioned(text)
-        caption = max(map(target.called, captions(text, outline)), default=0.0)
-        offcut = whole.replace(next(iter(first_step.values([whole])), ""), "", 1)
-        signs = Signs(
-            shape=look.shape,
-            words=look.words,
-            caption=caption,
-            captioned=float(captioned),
-            markup=target.named_in(markup_words(text.parent)),
-            heading=float(outline.is_heading(text)),
-            announced=float(outline.announces(value)),
-            distance=math.log1p(outline.distance(text)),
-            lookalikes=0.0 if captioned or caption >= 1 / 2 else math.log(outline.lookalikes(text)),
-            runs=runs,
-            share_of_list=1.0 if whole != text.value else _share_of_list(text, taken, target),
-            cut=float(bool(offcut)),
-        )
-        yield _Seen(value, key_of(value).code, look.chance, _offcut_code(offcut), signs)
-
-
-def _share_of_list(text: Text, taken: set[Text], target: Target) -> float:
+def _share_of_list(text: Text, value: str, taken: set[Text], cleanup: Cleanup, target: Target) -> float:
     """Items that are left out count as far as they look as much like values as this one does."""
-    own = target.fit([text.value])
-    mates = text.run[: 4 * JUDGED_VALUES]
-    weights = [1.0 if mate in taken else min(1.0, target.fit([mate.value]) / own) ** 2 for mate in mates]
-    return max(sum(mate in taken for mate in mates), 1) / max(fmean(weights) * len(mates), 1)
+    if len(text.run) == 1:
+        return 1.0
+    mates = text.run[:JUDGED_VALUES]
+    left_out = [cleanup.values([mate.value]) for mate in mates if mate not in taken]
+    missed = sum(min(1.0, target.fit(values) / target.fit([value])) ** 2 for values in left_out if values)
+    kept = max(len(mates) - len(left_out), 1)
+    return kept / (kept + missed)
 
 
-def _offcut_code(offcut: str) -> int | None:
+def _offcut(whole: str, cleanup: Cleanup) -> int | None:
+    """A code for what the clean-up's first step takes off, the same whatever its numbers."""
+    if not cleanup.steps or cleanup.steps[0].verb == "split":
+        return None
+    offcut = whole.replace("".join(Cleanup(cleanup.steps[:1]).values([whole])), "", 1)
     return key_of(_DIGITS.sub("", offcut)).code if offcut else None
 
 
