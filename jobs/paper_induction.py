@@ -60,7 +60,8 @@ def index_nodes(corpus: Corpus, dealt: DataFrame) -> DataFrame:
 def match_dictionaries(index: DataFrame, dictionaries: DataFrame) -> DataFrame:
     """Name the attribute whose dictionary holds exactly this value. No kept value is in two dictionaries."""
     entries = dictionaries.where("kept").select("value", F.col("attribute").alias("matches"))
-    matched = index.join(entries.hint("shuffle_hash"), "value", "left")
+    # A hash table of millions of entries could not spill to disk, as a sort does.
+    matched = index.join(entries.hint("merge"), "value", "left")
     return matched.select("site", "pool", "xpath", "batches", "matches", type_of(F.col("value")).alias("type"))
 
 
