@@ -136,6 +136,17 @@ def test_no_body_keeps_a_check_from_ending(web, reply):
     assert verdicts(web, web.site("lab.test", {"/a": reply}).url("/a"), timeout=1.5) == ["ok answered"]
 
 
+def test_odd_addresses_and_headers_are_no_obstacle(web):
+    odd = ["/a|b^c", "//two", "/100%", "/%zz%00", "/[x]?{y}", "/é\u200b", "/a;b=c?"]
+    site = web.site("lab.test", otherwise=FILE)
+    site.pages["/latin"] = moved("/latin/caf\xe9 x")
+    site.pages["/typed"] = Reply(headers={"Content-Type": 'text/html; charset="\xff; charset', "Content-Length": "9"})
+    assert set(verdicts(web, *map(site.url, [*odd, "/latin", "/typed"]))) == {"ok answered"}
+    assert "HEAD /latin/caf%E9%20x" in site.asked
+    site.pages["/broken"] = Reply(headers={"Content-Length": "many"})
+    assert verdicts(web, site.url("/broken")) == ["unknown bad_answer"]
+
+
 def test_a_passing_failure_is_retried_and_a_lasting_one_is_unknown(web):
     site = web.site("lab.test", {"/blip": in_turn(Reply(503), Reply(None), page()), "/down": Reply(502)})
     assert verdicts(web, site.url("/blip"), site.url("/down")) == ["ok answered", "unknown server_error"]
