@@ -1,4 +1,4 @@
-"""Scheduled runs, as a user has them. The published method learns here, since its rules are easy to foresee."""
+"""Scheduled runs, as a user has them. Mostly the published method learns, since its rules are easy to foresee."""
 
 import json
 import shutil
@@ -24,6 +24,7 @@ SPRING, SUMMER = range(12), range(12, 20)
 class Archive:
     def __init__(self, folder):
         self.folder, self.pages, self.out = folder, folder / "pages", folder / "out"
+        self.method = "paper"
         (folder / "book.toml").write_text(CONCEPT)
         self.know("titles", "Book")
         self.know("authors", "Writer")
@@ -54,7 +55,7 @@ class Archive:
         return json.loads((self.out / "run.json").read_text())
 
     def learn(self, *options):
-        return self.run("--concept", self.folder / "book.toml", "--method", "paper", *options)
+        return self.run("--concept", self.folder / "book.toml", "--method", self.method, *options)
 
     def table(self, name):
         return sorted(pq.read_table(self.out / name).to_pylist(), key=str)
@@ -94,7 +95,9 @@ def test_wrong_usage_is_found_before_any_work(archive, capsys, options, said):
 
 @pytest.mark.usefixtures("spark")
 class TestWithSpark:
-    def test_a_redesigned_site_is_relearnt_and_its_old_pages_keep_their_values(self, archive, capsys):
+    @pytest.mark.parametrize("method", ["paper", pytest.param("default", marks=pytest.mark.extended)])
+    def test_a_redesigned_site_is_relearnt_and_its_old_pages_keep_their_values(self, archive, capsys, method):
+        archive.method = method
         (archive.pages / "shop" / "99.html").write_bytes(b"")
         archive.learn()
         assert archive.values("shop", "title") == named("Book", SPRING)
@@ -188,13 +191,13 @@ class TestWithSpark:
 
     @pytest.mark.extended
     def test_a_change_of_method_equals_a_run_from_scratch(self, archive):
-        default = ("--concept", archive.folder / "book.toml")
         archive.learn()
-        archive.run(*default, "--partitions", 1)
+        archive.method = "default"
+        archive.learn("--partitions", 1)
         tables = archive.table("records"), archive.table("wrappers")
         assert {row["method"] for row in archive.table("wrappers")} == {"default"}
         archive.out = archive.folder / "scratch"
-        archive.run(*default, "--partitions", 7)
+        archive.learn("--partitions", 7)
         assert (archive.table("records"), archive.table("wrappers")) == tables
         assert archive.values("shop", "title") == named("Book", SPRING)
 
