@@ -41,9 +41,9 @@ def _links(sheets: Iterable[PdfSheet], identifiers: bool) -> Iterator[Link]:
             if (sheet.number, target) in accounted or not (url := target_url(target)) or essence(url) in seen:
                 continue
             words = _words_under(sheet, annotations[0]) if count < _MAX_DESCRIBED else None
-            if link := _unprinted_link(url, target, sheet, words):
+            if unprinted := _unprinted_link(url, target, sheet, words):
                 seen.add(essence(url))
-                yield link
+                yield unprinted
 
 
 def _printed_link(reading: Reading, accounted: set[tuple[int, str]]) -> Link:

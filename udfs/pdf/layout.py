@@ -56,9 +56,16 @@ def _begins_block(sheet: "PdfSheet", line: Line, word: Word, url_begins_here: bo
     if leadings and below.drop_from(line) > EXTRA_LEADING * leadings[0]:
         return True
     # A line further left follows the indented first line of a paragraph, or else begins an entry of a list.
-    indent = _LEAST_INDENT * line.main.size
-    is_first_line = not above or (url_begins_here and (line.left - above.left > indent or line.first is not line.main))
-    return sheet.page.glyph(word.start).left < line.left - indent and not is_first_line
+    if sheet.page.glyph(word.start).left > line.left - _LEAST_INDENT * line.main.size or not above:
+        return False
+    return not (url_begins_here and _opens_paragraph(sheet, line, above))
+
+
+def _opens_paragraph(sheet: "PdfSheet", line: Line, above: Line) -> bool:
+    """It begins with a footnote's mark, or is indented below a line that ends short."""
+    size = line.main.size
+    is_indented = line.left - above.left > _LEAST_INDENT * size
+    return not same_size(line.first, line.main) or (is_indented and sheet.room_after(above) > size)
 
 
 def _is_set_off(page: Page, index: int, is_typewriter: bool) -> bool:

@@ -2,11 +2,12 @@
 
 import ctypes
 import math
+import re
 from typing import NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from gleanery.udfs.urls.characters import UNREADABLE
+from gleanery.udfs.urls.characters import LINE_END_HYPHEN, UNREADABLE
 
 # Gaps in font sizes. The tightest justified space is about 0.17, and the cells of a table are at least 1.2 apart.
 HAIRLINE = 0.12
@@ -21,6 +22,9 @@ _WIDEST_GLYPH = 1.6
 _SIZE_PER_WIDTH = 2.1
 _WIDTH_SAMPLE = 8
 _LONGEST_FONT_NAME = 128
+
+# PDFium gives one code to a hyphen that ends a line and to a glyph that claims to be U+0000.
+_HYPHEN_OR_NULL = re.compile(LINE_END_HYPHEN)
 
 
 class Box(NamedTuple):
@@ -58,7 +62,8 @@ class Page:
         self.handle = handle
         self.characters = characters
         # Character n of the text is PDFium's character n.
-        self.text = self._text_of(0, max(pdfium.FPDFText_CountChars(characters), 0))
+        text = self._text_of(0, max(pdfium.FPDFText_CountChars(characters), 0))
+        self.text = _HYPHEN_OR_NULL.sub(self._hyphen_or_unreadable, text)
         self._glyphs: dict[int, Glyph] = {}
         self._styles: dict[int, Style] = {}
         self._name = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
@@ -78,12 +83,15 @@ class Page:
         pdfium.FPDFText_ClosePage(self.characters)
         pdfium.FPDF_ClosePage(self.handle)
 
+    def _hyphen_or_unreadable(self, match: re.Match[str]) -> str:
+        return match[0] if pdfium.FPDFText_IsHyphen(self.characters, match.start()) == 1 else UNREADABLE
+
     def _text_of(self, start: int, count: int) -> str:
         """PDFium leaves some unreadable characters out of a range of text, so halve the range until they are found."""
         if count <= 1:
             code = pdfium.FPDFText_GetUnicode(self.characters, start)
             if pdfium.FPDFText_IsHyphen(self.characters, start) == 1:
-                return "\ufffe"
+                return LINE_END_HYPHEN
             return count * (chr(code) if 0 < code < 0xD800 or 0xE000 <= code < 0xFFFE else UNREADABLE)
         buffer = (ctypes.c_ushort * (2 * count + 1))()
         length = pdfium.FPDFText_GetText(self.characters, start, count, buffer) - 1

@@ -4,7 +4,8 @@ import re
 
 from gleanery.udfs.urls.hosts import PLAIN_SUFFIXES, authority, is_whole_host
 
-EXTENSIONS = "s?html?|pdf|php|aspx?|jsp|cfm|cgi|xml|txt|csv|json|ps|gz|tgz|zip|docx?|xlsx?|pptx?|png|jpe?g|gif|git"
+_EXTENSIONS = "s?html?|pdf|php|aspx?|jsp|cfm|cgi|xml|txt|csv|json|ps|gz|tgz|zip|docx?|xlsx?|pptx?|png|jpe?g|gif|git"
+FILE = re.compile(rf"\.(?:{_EXTENSIONS})$", re.IGNORECASE)
 
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _BRACKET = re.compile(r"[][(){}<>]")
@@ -14,7 +15,7 @@ _FOREIGN_SIGN = r"[^\w!-~\u0300-\u036f\ufffd]|[\"\\`¹²³⁰-⁹]"
 _UNSPACED_SCRIPT = r"(?<=[a-zA-Z0-9])[\u2e80-\u9fff\uac00-\ud7af]"  # whose prose follows with no space
 _TAG = r"<(?!\w{0,12}(?::|$))"  # old DOIs hold `<400::AID-X>` or `<0338:TITLE>`
 _CITATION = r"[.,;]?\[\d+(?:[,-]\d+)*\](?![\w=\[/])"
-_REMARK = r"[.,;(\[]+(?i:accessed|retrieved|last|visited|cited|viewed)(?![\w/=.-])|[.,;](?:doi|DOI|PMID|arXiv):"
+_REMARK = r"[.,;(\[]{1,3}(?i:accessed|retrieved|last|visited|cited|viewed)(?![\w/=.-])|[.,;](?:doi|DOI|PMID|arXiv):"
 _AFTER_FILE = r"(?:(?<=\.html)|(?<=\.htm)|(?<=\.pdf))(?:\.[A-Z][a-z]*\W{0,4}$|[,(\[])"
 _AFTER_SLASH = r"(?<=/)(?:\.[A-Z][a-z]+\W{0,4}$|,[a-zA-Z]*\W{0,4}$|\)?-$)"
 _YEAR = r"(?<=[a-zA-Z/])(?:,(?:19|20)\d\d|\.?\((?:19|20)\d\d\))[.,;]$"

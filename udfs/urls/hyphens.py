@@ -3,7 +3,7 @@
 import re
 
 from gleanery.udfs.urls.hosts import authority, is_whole_host
-from gleanery.udfs.urls.joins import Seam
+from gleanery.udfs.urls.seam import Seam
 from gleanery.udfs.urls.sheet import Layout
 from gleanery.udfs.urls.words import Vocabulary
 

@@ -5,40 +5,32 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from gleanery.udfs.urls.accept import is_url
 from gleanery.udfs.urls.characters import UNREADABLE, mend_characters
 from gleanery.udfs.urls.ends import cut_short, trim
 from gleanery.udfs.urls.hyphens import is_typesetters_hyphen
 from gleanery.udfs.urls.joins import (
-    HINT,
-    SIGN,
-    STRONG,
-    SURE,
-    Seam,
-    has_lost_tilde,
+    BEST_LAYOUT,
+    annotation_odds,
     is_finished,
     is_possible,
     layout_odds,
-    wording_odds,
+    may_have_underscore,
 )
 from gleanery.udfs.urls.link import Link, Repair, Source
 from gleanery.udfs.urls.normalise import MAX_URL_LENGTH, normalise
+from gleanery.udfs.urls.seam import HINT, STRONG, SURE, Seam
 from gleanery.udfs.urls.sentence import sentence_around
 from gleanery.udfs.urls.sheet import SPACES, Gap, Layout, Sheet, Step, Word
-from gleanery.udfs.urls.spelling import skeleton
 from gleanery.udfs.urls.starts import Start, find_starts
+from gleanery.udfs.urls.wording import has_lost_tilde, wording_odds
 from gleanery.udfs.urls.words import Vocabulary
 
 # Some publishers put a space after every letter of a URL, and such URLs reach a few hundred letters.
 _MAX_WORDS = 400
 # What is cut off here is too long for a URL even so.
 _LONGEST_WORD = 2 * MAX_URL_LENGTH
-# The most that layout can add to the odds; below minus this, the page is not asked.
-_BEST_LAYOUT = STRONG + SIGN
-# Two spellings that begin with so many of the same letters are of one URL.
-_TELLING_START = 12
 _GAP_REPAIRS = {
     Gap.NONE: Repair.SPACE,
     Gap.SPACE: Repair.SPACE,
@@ -49,6 +41,8 @@ _GAP_REPAIRS = {
 }
 # What is left of the confidence after a repair that involves a guess.
 _TRUST = {Repair.HYPHEN: 0.9, Repair.SCHEME: 0.97, Repair.CHARACTER: 0.95, Repair.DAMAGED: 0.2}
+# And of a URL that ends in a hyphen, which nearly always means that its rest was not found.
+_STUMP_TRUST = 0.3
 
 
 @dataclass
@@ -68,6 +62,7 @@ class Reading:
         first, last = self.words[0], self.words[-1]
         repairs = tuple(dict.fromkeys(self.repairs))
         confidence = self.confidence * math.prod(_TRUST.get(repair, 1.0) for repair in repairs)
+        confidence *= _STUMP_TRUST if self.url.endswith("-") else 1.0
         printed = self.printed[: len(self.printed) - len(self.loose_end)].rstrip()
         sentence = sentence_around(first, self.printed, last)
         return Link(self.url, printed, first.sheet.number, Source.TEXT, repairs, round(confidence, 3), sentence)
@@ -149,14 +144,14 @@ class Reader:
             tail = tail.lstrip("/") or tail
         opener = first.sheet.text[first.start - 1 : first.start]
         seam = Seam(reading.url, tail, step.gap, word.rest_of_line, opener, reading.spaces)
-        if _may_have_underscore(seam, reading.target) and (underscores := last.sheet.underscores(last, step)):
+        if may_have_underscore(seam, reading.target) and (underscores := last.sheet.underscores(last, step)):
             return _Join(SURE + odds, step, word, seam, underscores, [*repairs, Repair.UNDERSCORE], Layout())
         if not is_possible(seam):
             return None
-        odds += wording_odds(seam, self._vocabulary) + _annotation_odds(reading.target, seam, word)
+        odds += wording_odds(seam, self._vocabulary) + annotation_odds(reading.target, seam, word)
         if step.gap.is_break and -SURE < odds < STRONG and tail[-1].isalnum() and sheet.underscore_follows(word):
             odds = STRONG  # whatever the word is alone, it is the start of a name
-        layout = last.sheet.layout(first, last, step) if odds > -_BEST_LAYOUT else Layout()
+        layout = last.sheet.layout(first, last, step) if odds > -BEST_LAYOUT else Layout()
         return _Join(odds + layout_odds(layout, step.gap), step, word, seam, 0, repairs, layout)
 
     def _append(self, reading: Reading, join: _Join) -> None:
@@ -192,33 +187,3 @@ class Reader:
 
 def _as_printed(word: Word) -> str:
     return word.text.replace("\ufffe", "-").replace("\r\n", "\n")
-
-
-def _may_have_underscore(seam: Seam, target: str | None) -> bool:
-    """Looking for one means a pass over all that the page draws, so not after a host or a sentence,
-    nor where an annotation that has none agrees with the text so far."""
-    if target and "_" not in unquote(target) and _vouches(target, seam):
-        return False
-    return seam.head.count("/") > 2 and not seam.head.endswith((".", ",", ";")) and "://" not in seam.tail
-
-
-def _vouches(target: str, seam: Seam) -> bool:
-    """It goes on past the gap, or stops with the line. Within a line, a tool may have stopped at the underscore."""
-    wanted, head = skeleton(target), skeleton(seam.head)
-    return wanted.startswith(head) and (wanted != head or seam.gap.is_break)
-
-
-def _annotation_odds(target: str | None, seam: Seam, word: Word) -> float:
-    """An annotation that goes on as the text does is good evidence. One that stops is less so: tools that add
-    annotations to a finished page stop at the end of the line."""
-    if target is None:
-        return 0.0
-    wanted, head = skeleton(target), skeleton(seam.head)
-    joined = skeleton(trim(seam.head + seam.tail))
-    if joined != head and wanted.startswith(joined):
-        return SURE + STRONG
-    if wanted.startswith(head):
-        return -SIGN if joined != head or wanted == head else 0.0
-    # A garbled or shortened copy of the URL that covers the word too. Any other target may cover a whole reference.
-    is_copy = wanted[:_TELLING_START] == head[:_TELLING_START]
-    return STRONG if is_copy and word.sheet.target(word) == target else 0.0
