@@ -21,7 +21,7 @@ from zlib_ng.zlib_ng import crc32
 
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.limits import Limits
-from gleanery.udfs.sources.inflate import CODECS, DEFLATE, PACKED_STEP, Inflated
+from gleanery.udfs.sources.inflate import CODECS, DEFLATE, Inflated
 from gleanery.udfs.sources.labels import WARC_NAME
 from gleanery.udfs.sources.sniff import Packing
 from gleanery.udfs.sources.source import AsFile, Cut, Damage, Source, Window, find, version_of
@@ -36,8 +36,6 @@ _DESCRIPTOR = re.compile(rb"PK\x07\x08")
 _ENCRYPTED, _SIZE_FOLLOWS = 0x1, 0x8
 _SIZE_IN_EXTRA, _ZIP64_EXTRA = 0xFFFFFFFF, 1
 _STORED = 0
-# How far a cut stream can run on into the next member: a stored block, and a step of reading.
-_MOST_OVERRUN = 65_535 + PACKED_STEP
 _CODECS = {8: DEFLATE, 12: CODECS[Packing.BZIP2], 93: CODECS[Packing.ZSTD], 95: CODECS[Packing.XZ]}
 
 
@@ -147,7 +145,7 @@ def chained_members(source: Source, limits: Limits, span: Span, directory_lost: 
 
 
 def _step(source: Source, limits: Limits, directory_lost: bool, offset: int) -> Generator[Member, None, int | None]:
-    where = f"at byte {offset:,}"
+    where, header = f"at byte {offset:,}", None
     try:
         if source.read(offset, 4) in _DIRECTORY:
             if directory_lost and offset:
@@ -164,8 +162,9 @@ def _step(source: Source, limits: Limits, directory_lost: bool, offset: int) -> 
             raise Cut
         return following
     except ItemError as error:
-        # Where a member is merely cut, the headers inside it are those of a zip that it holds.
-        resumed = None if isinstance(error, Cut) else _next_header(source, offset + 1)
+        # Where a member's end is unknown, the headers after its own may lie inside it. Reading from each of them
+        # would read the same bytes again and again, at every layer.
+        resumed = None if header or isinstance(error, Cut) else _next_header(source, offset + 1)
         yield Member(offset, "", breach(error, where, resumed is not None))
         return resumed
 
@@ -173,11 +172,8 @@ def _step(source: Source, limits: Limits, directory_lost: bool, offset: int) -> 
 def _following(source: Source, header: _Header, content: _Checked | ItemError) -> int | None:
     end = header.data + (header.size or 0)
     if header.size is None and isinstance(content, _Checked) and isinstance(content.content, Inflated):
-        try:
-            content.content.drain()
-            end = content.content.packed_end
-        except ItemError:
-            end = max(end, content.content.packed_end - _MOST_OVERRUN)
+        content.content.drain()
+        end = content.content.packed_end
     return end if _ANY_HEADER.match(source.read(end, 4)) else _next_header(source, end)
 
 

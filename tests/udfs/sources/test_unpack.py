@@ -168,6 +168,13 @@ def test_zips_of_zips_of_bombs_are_given_up_early():
     assert [kind for _, kind in found.failed] == ["too_compressed"] * (MOST_BOMBS + 1)
 
 
+def test_members_that_each_hold_all_the_later_ones_are_read_once():
+    header = struct.pack("<4s2xHH4xIIIHH", b"PK\3\4", 8, zipfile.ZIP_DEFLATED, 0, 0, 0, 0, 0)
+    stored_block_of_the_next_header = struct.pack("<BHH", 0, len(header), len(header) ^ 0xFFFF)
+    found = read("a.zip", (header + stored_block_of_the_next_header) * 30)
+    assert 0 < len(found.failed) <= Limits.nesting
+
+
 def test_members_that_share_their_data_are_read_once():
     one = zipped({"a.pdf": pdf("a")})
     start, end = one.index(b"PK\1\2"), one.index(b"PK\5\6")
