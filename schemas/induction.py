@@ -24,7 +24,7 @@ STUDIED = table(
 
 CANDIDATE = table("candidate", attribute=TEXT, anchor=TEXT, rest=TEXT, cleanup=TEXT, frailty=INTEGER)
 
-# A page's vote for a rule. Rules of one `field` are different ways to the same text.
+# A page's vote for a rule. Rules of one `field` are like ways to the same text.
 PROPOSALS = table(
     "proposals", site=TEXT, page=INTEGER, **CANDIDATE.types, cue=TEXT, field=TEXT, code=COUNT, strength=NUMBER
 )
@@ -32,7 +32,7 @@ PROPOSALS = table(
 # What is measured of each value, and averaged over a rule's. `Signs` says what each means.
 SIGNS = (
     *("shape", "words", "caption", "captioned", "markup", "heading", "announced"),
-    *("distance", "lookalikes", "runs", "items", "share_of_list", "cut"),
+    *("distance", "lookalikes", "texts", "runs", "items", "share_of_list", "cut"),
 )
 
 # One row a value that a rule gives on a studied page. `weight` is below 1 where the page was picked for its hit.

@@ -13,13 +13,15 @@ from gleanery.schemas.table import Row
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.limits import Limits
 from gleanery.udfs.sandbox import sandboxed
+from gleanery.udfs.wrappers.choice import FEW_PAGES
 from gleanery.udfs.wrappers.proposals import Cue, propose
 from gleanery.udfs.wrappers.settings import Induction
 from gleanery.udfs.wrappers.target import Known
 
 # Places on an attribute's short list. Trying a rule is what induction spends most of its time on.
-PLACES = {Cue.HIT: 36, Cue.LABEL: 20, Cue.LOOK: 16, Cue.HEADING: 10}
-PLACES_FOR_A_FIELD = 8
+PLACES = {Cue.HIT: 32, Cue.LABEL: 16, Cue.LOOK: 14, Cue.HEADING: 8}
+# Near copies of a rule get so many places, and the second has half the votes, so that other fields get theirs first.
+PLACES_FOR_A_FIELD = 3
 # What a step of frailty takes off a rule's votes.
 FRAILTY_DISCOUNT = 0.02
 
@@ -34,14 +36,24 @@ def propose_rules(corpus: Corpus, studied: DataFrame, attributes: tuple[Known, .
 
 def shortlist(proposals: DataFrame) -> DataFrame:
     """One row a site: its `group`, and its `candidates`."""
-    support = F.avg("strength") * F.least(F.size(F.collect_set("page")), F.size(F.collect_set("code")))
-    votes = F.round(support * (1 - FRAILTY_DISCOUNT * F.min("frailty")), 6).alias("votes")
+    pages = F.size(F.collect_set("page"))
+    support = F.max("strength") * F.least(pages, F.size(F.collect_set("code")))
+    votes = (support * (1 - FRAILTY_DISCOUNT * F.min("frailty"))).alias("votes")
     rules = proposals.repartition("site").groupBy(*RULE, "cue")
-    voted = rules.agg(votes, F.min("frailty").alias("frailty"), F.min("field").alias("field"))
+    voted = rules.agg(votes, pages.alias("pages"), F.min("frailty").alias("frailty"), F.min("field").alias("field"))
+    # A hit may be all that a site has, but what else only one page of several proposes is an accident.
+    is_small = F.max("pages").over(Window.partitionBy("site")) <= FEW_PAGES
+    seconded = voted.withColumn("seconded", (F.col("pages") > 1) | (F.col("cue") == Cue.HIT.value) | is_small)
 
-    varied = voted.withColumn("place", _place_by("field")).where(F.col("place") <= PLACES_FOR_A_FIELD)
+    varied = (
+        seconded.where("seconded").withColumn("place", _place_by("field")).where(F.col("place") <= PLACES_FOR_A_FIELD)
+    )
     places = F.create_map(*(F.lit(part) for cue, count in PLACES.items() for part in (cue.value, count)))
-    listed = varied.withColumn("place", _place_by()).where(F.col("place") <= places[F.col("cue")])
+    listed = (
+        varied.withColumn("votes", F.col("votes") / F.col("place"))
+        .withColumn("place", _place_by())
+        .where(F.col("place") <= places[F.col("cue")])
+    )
     candidates = listed.groupBy(*RULE).agg(F.min("frailty").alias("frailty"))
     sites = candidates.groupBy("site").agg(F.collect_list(F.struct(*CANDIDATE.columns)).alias("candidates"))
     return sites.withColumnRenamed("site", "group")

@@ -1,7 +1,7 @@
 """A page as a reader meets it: its texts in order, which of them form lists, and which names the page's subject."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from gleanery.udfs.html.tree import Element
-from gleanery.udfs.values.keys import folded
+from gleanery.udfs.values.keys import Type, folded, key_of
 
 # Captions such as "Date of first publication:" stay below this length.
 CAPTION_LENGTH = 40
@@ -24,12 +24,13 @@ _HEADINGS = ("h1", "h2", "h3")
 # Their classes tell the first from the last and the odd from the even.
 _ITEM_TAGS = frozenset({"li", "tr", "body", "html"})
 _SEPARATOR = re.compile(r"(?:\([^()]*+\)|[\W_]|\band\b|\bwith\b)*+")
+_HOST = re.compile(r"https?://([^/?#:]+)")
 _FIRST_CLASS = re.compile(r"[^\s\d]*")
 
 
 @dataclass(slots=True, eq=False)
 class Text:
-    """A text node that holds more than white space."""
+    """A text node that holds more than white space, or an attribute that may hold a value."""
 
     raw: str
     value: str  # with its white space normalised
@@ -40,6 +41,7 @@ class Text:
     run: list["Text"]  # the list of which it is an item: like texts with only separators between them
     is_separator: bool
     before: "Text | None" = None  # the nearest earlier text that is no separator, if it is short enough for a caption
+    attribute: str | None = None
 
 
 class Outline:
@@ -48,8 +50,11 @@ class Outline:
         self.texts: list[Text] = []
         self._spans: dict[Element, tuple[int, int]] = {}
         self._own: dict[tuple[Element, bool], Text] = {}
+        self._paths: dict[Element, int] = {}
+        self._types: dict[int, Counter[Type]] = {}
         self._read()
         self._join_runs()
+        self.attributes = {text.parent: text for text in self._read_attributes()} if self.texts else {}
 
     def within(self, element: Element) -> list[Text]:
         return self.texts[slice(*self._spans.get(element, (0, 0)))]
@@ -57,7 +62,7 @@ class Outline:
     def first_text(self, node: object) -> Text | None:
         """Where a node that an XPath selected begins."""
         if isinstance(node, etree._ElementUnicodeResult) and (owner := node.getparent()) is not None:
-            return self._own.get((owner, node.is_tail))
+            return self.attributes.get(owner) if node.is_attribute else self._own.get((owner, node.is_tail))
         start, end = self._spans.get(node, (0, 0)) if isinstance(node, Element) else (0, 0)
         return self.texts[start] if start < end else None
 
@@ -85,15 +90,19 @@ class Outline:
 
     def is_heading(self, text: Text) -> bool:
         start, end = (0, 0) if self.heading is None else self._spans[self.heading]
-        return start <= text.place < end
+        return start <= text.place < end and not text.attribute
 
     def distance(self, text: Text) -> int:
         """How many texts lie between it and the heading."""
         return 0 if self.heading is None else abs(text.place - self._spans[self.heading][0])
 
     def lookalikes(self, text: Text) -> int:
-        """How many lists or lone texts of the page stand under the same tags and classes."""
-        return self._runs_by_path[text.path]
+        """How many lists or lone texts of the page stand under the same tags and classes, with a value of its type."""
+        if text.attribute:
+            return self._attribute_paths[text.path]
+        if text.path not in self._types:
+            self._types[text.path] = Counter(key_of(first.value).type for first in self._runs_by_path[text.path])
+        return self._types[text.path][key_of(text.value).type] or 1
 
     def announces(self, value: str) -> bool:
         """Whether the page's title, heading or address holds the value."""
@@ -127,13 +136,21 @@ class Outline:
         return Counter(text.value.partition(": ")[0] for text in self.texts)
 
     @cached_property
-    def _runs_by_path(self) -> Counter[int]:
-        return Counter(text.path for text in self.texts if text.run[0] is text)
+    def _runs_by_path(self) -> dict[int, list[Text]]:
+        runs = defaultdict(list)
+        for text in self.texts:
+            if text.run[0] is text:
+                runs[text.path].append(text)
+        return runs
+
+    @cached_property
+    def _attribute_paths(self) -> Counter[int]:
+        return Counter(text.path for text in self.attributes.values())
 
     def _heads_a_row(self, caption: Text, text: Text) -> bool:
         """One of several plain texts alike, each at the start of a row. In a listing they would be links."""
         above = [caption.parent, *caption.parent.iterancestors()]
-        row = next(element for element in above if self._spans[element][1] > text.place)
+        row = next(element for element in above if self._spans[element][1] > text.place or element is self.root)
         is_plain = all(element.tag not in (*_HEADINGS, "a") for element in above)
         return is_plain and self.lookalikes(caption) > 1 and self._spans[row][0] == caption.place
 
@@ -148,6 +165,8 @@ class Outline:
                     cells[0] += tag == "td"
                     step = (path, tag, cells[0] if tag == "td" else _kind_of(child, tag))
                     inner = paths.setdefault(step, len(paths))
+                    if tag in ("meta", "a"):
+                        self._paths[child] = inner if tag == "a" else -len(self._paths) - 2
                     stack.append((child, inner, len(self.texts), iter(child), [0]))
                     self._add(child.text, child, None, inner)
                     break
@@ -165,6 +184,20 @@ class Outline:
             self.texts.append(text)
             self._own[(parent, False) if after is None else (after, True)] = text
 
+    def _read_attributes(self) -> Iterator[Text]:
+        """What a page says of itself in `meta`, and its links to other sites, whose own words serve as captions."""
+        own_host = _host(self._url)
+        for element in self.root.iter("meta", "a"):
+            name = "content" if element.tag == "meta" else "href"
+            value = " ".join(element.get(name, "").split())
+            if value and element in self._spans and (name == "content" or _host(value) not in (None, own_host)):
+                place = min(self._spans[element][0], len(self.texts) - 1)
+                text = Text(value, value, element, None, self._paths[element], place, [], False, attribute=name)
+                if name == "href":
+                    text.before = self.texts[place] if self.within(element) else self.texts[place - 1]
+                text.run.append(text)
+                yield text
+
     def _join_runs(self) -> None:
         last = None
         for text in self.texts:
@@ -174,6 +207,12 @@ class Outline:
                     text.run = last.run
                 last = text
             text.run.append(text)
+
+
+def _host(url: str) -> str | None:
+    """Its last two labels, so that a site's subdomains count as its own."""
+    found = _HOST.match(url)
+    return ".".join(found[1].lower().split(".")[-2:]) if found else None
 
 
 def _kind_of(element: Element, tag: str) -> str:

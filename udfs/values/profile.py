@@ -42,7 +42,8 @@ class Profile:
         self._traits = defaultdict(
             lambda: self._usual(1 / 2), {trait: self._usual(n + 1 / 2) for trait, n in traits.items()}
         )
-        self._words = {word: math.sqrt(self._usual(count)) for word, count in words.items()}
+        # A word of a single entry says no more than a hit on that entry does.
+        self._words = {word: math.sqrt(self._usual(count - 1)) for word, count in words.items()}
         self._crowds = Counter(_class_of(key_of(value)) for value in sample)
 
     def look(self, value: str) -> Look:

@@ -16,7 +16,7 @@ from gleanery.udfs.wrappers.templates import Reading, guarded
 FEW_PAGES = 3
 # Below this, no wrapper is better than this one.
 LEAST_CONFIDENCE = 0.4
-# Many rules give something on a few pages by accident. Below this share of the detail pages, a rule needs more evidence.
+# Many rules give something on a few pages by accident. Below this share of the detail pages, one needs more evidence.
 RARE_FIELD = 0.2
 # A further template is less often there than a field is, so its rule must be surer.
 FURTHER_CONFIDENCE = 0.7
@@ -107,8 +107,9 @@ def _read(verdicts: Sequence[Verdict], settings: Induction) -> Reading:
 
 def _most_complete(verdicts: Sequence[Verdict]) -> Column:
     """Among the rules for the best one's field, the one that gives most of it, and then the sturdiest."""
-    longer = [each for each in verdicts if _continues(each.column, verdicts[0].column)]
-    field = max([verdicts[0], *longer], key=lambda each: each.column.values)
+    best = verdicts[0]
+    longer = [each for each in verdicts if each.form >= best.form - WEAK and _continues(each.column, best.column)]
+    field = max([best, *longer], key=lambda each: each.column.values)
     near = [each for each in verdicts if each.score >= field.score - FAIR]
     same = [each for each in near if each.column.agreement(field.column) >= SAME_FIELD]
     reaches = {frozenset(each.column.by_page) for each in same}
@@ -127,6 +128,7 @@ def _continues(longer: Column, column: Column) -> bool:
         and longer.signs.words >= column.signs.words - (1 - SAME_FIELD)
         and sum(rest.values()) + 1 >= LATER_ITEMS_KNOWN * expected
         and bool(rest)
+        and not column.signs.heading
     )
 
 

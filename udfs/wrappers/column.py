@@ -11,8 +11,8 @@ from gleanery.udfs.wrappers.cleanup import Cleanup
 from gleanery.udfs.wrappers.rule import Rule
 from gleanery.udfs.wrappers.trial import Signs
 
-# Where so many hits were due, luck gives none only once in twenty times.
-TELLING = 3
+# That all hits fall on some of the pages is no accident if luck would have it so less often than this.
+NO_ACCIDENT = 0.002
 
 
 class Cell(NamedTuple):
@@ -72,7 +72,7 @@ class Column:
         if not beyond or any(beyond.values()):
             return False
         repeats = 2 * len(beyond) <= further and 2 * len(inside) >= self.pages - further
-        return repeats or len(beyond) * sum(inside.values()) >= TELLING * max(len(inside), 1)
+        return repeats or (len(inside) / (len(inside) + len(beyond))) ** sum(inside.values()) < NO_ACCIDENT
 
     def agreement(self, other: "Column") -> float:
         """The share of the pages that both cover on which they give the same values."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from gleanery.udfs.html.tree import Element
 
 # They say what an element is for, so they change last.
-NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-qa", "data-field", "id")
+NAMING_ATTRIBUTES = ("itemprop", "property", "name", "data-testid", "data-test", "data-qa", "data-field", "id")
 # More classes than this are utilities, which say how an element looks.
 CLASSES_TRIED = 2
 # A stable part of a generated name must be this long to tell elements apart.
@@ -55,6 +55,8 @@ def _tag_test(tag: str) -> str:
 def hooks(element: Element) -> list[str]:
     """Steps that select this element and its likes, the sturdiest first."""
     tests = [_name_test(name, value) for name in NAMING_ATTRIBUTES if (value := element.get(name))]
+    scheme = element.get("href", "").partition(":")[0]
+    tests += [f"starts-with(@href, '{scheme}:')"] if scheme in ("tel", "mailto") else []
     tag = tag_test(element)
     steps = [f"{tag}[{test}]" for test in (*tests, *_class_tests(element.get("class") or "")) if test]
     return [tag, *steps] if tag in ("h1", "title") else steps

@@ -102,7 +102,9 @@ def excess(column: Column, settings: Induction) -> float:
 
 def _dictionary(column: Column, settings: Induction) -> float:
     """Chance is only roughly known, so the ratio is trusted less the larger it is."""
-    return FAIR * math.log1p(excess(column, settings) / 2)
+    trusted = FAIR * math.log1p(excess(column, settings) / 2)
+    # The prior is that of a page with many fields. On one of a few texts, a hit has few places to fall by chance.
+    return trusted + min(trusted, max(STRONG - column.signs.texts, 0.0))
 
 
 def _belonging(column: Column, target: Target) -> float:

@@ -31,6 +31,8 @@ LEADS = 10
 LEADS_TO_LOOKALIKES = 3
 # Of the ways to cut a text that has no hit, the likeliest are tried.
 PIECES_TRIED = 3
+# A page's main facts follow its heading within about this many texts.
+NEAR_TEXTS = 20
 # What is left of a lead's strength for each step of its clean-up.
 STEP_DISCOUNT = 0.85
 
@@ -76,7 +78,7 @@ def propose(page: Item, attributes: tuple[Known, ...], hits: Mapping[str, Collec
         leads = {
             Cue.HIT: _hits(zip(places, codes, strict=True), target, set(hits.get(target.name, ())), outline),
             Cue.LABEL: _labelled(named, target),
-            Cue.LOOK: _looking_right(plain, target),
+            Cue.LOOK: _looking_right(plain, target, outline),
             Cue.HEADING: (lead for spot in headings for lead in _likeliest(spot, target, 1.0)),
         }
         for cue, found in leads.items():
@@ -84,8 +86,8 @@ def propose(page: Item, attributes: tuple[Known, ...], hits: Mapping[str, Collec
                 cleanup, ways, code = str(piece.cleanup), selectors_of(spot), key_of(piece.values[0]).code
                 field = f"{_address(spot, outline)} {cleanup}"
                 proposals += [
-                    Proposal(target.name, anchor, rest, cleanup, frailty, cue.value, field, code, strength)
-                    for anchor, rest, frailty in ways
+                    Proposal(target.name, anchor, rest, cleanup, frailty, cue.value, field + family, code, strength)
+                    for anchor, rest, frailty, family in ways
                 ]
     return proposals
 
@@ -121,11 +123,13 @@ def _labelled(named: Mapping[str | frozenset[str], list[Spot]], target: Target) 
                 yield from _likeliest(spot, target, likeness / len(places) ** 0.5)
 
 
-def _looking_right(plain: Iterable[_Lead], target: Target) -> Iterator[_Lead]:
+def _looking_right(plain: Iterable[_Lead], target: Target, outline: Outline) -> Iterator[_Lead]:
+    """Texts with the dictionary's words, and those near the heading that have only its shape."""
     profile = target.profile
     for rarity, spot, piece in plain:
-        if (words := profile.familiarity(piece.values[0])) >= UNKNOWN_WORDS:
-            yield _Lead(rarity * words * profile.shape(piece.values[0]), spot, piece)
+        words = profile.familiarity(piece.values[0])
+        if words >= UNKNOWN_WORDS or outline.distance(spot.text) <= NEAR_TEXTS:
+            yield _Lead(rarity * max(words, UNKNOWN_WORDS) * profile.shape(piece.values[0]), spot, piece)
 
 
 def _likeliest(spot: Spot, target: Target, strength: float) -> Iterator[_Lead]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gleanery.udfs.html.outline import CAPTION_LENGTH, Outline, Text
 from gleanery.udfs.html.tree import Element
+from gleanery.udfs.values.keys import Type, key_of
 from gleanery.udfs.wrappers.hooks import can_be_quoted, hooks, literal, tag_test, xpath_normalised
 
 # Hooks further up than the nearest few hold whole regions of the page.
@@ -17,6 +18,7 @@ CAPTION_LEVELS = 4
 LONGEST_PATH = 60
 
 _LIST_TAGS = ("li", "a", "dd")
+_HAS_DIGIT = "translate(., '0123456789', '') != ."
 _WORDED = "text()[normalize-space()]"
 
 
@@ -36,6 +38,7 @@ class Selector(NamedTuple):
     anchor: str
     rest: str
     frailty: int
+    family: str = ""  # selectors of one family mostly succeed or fail together
 
 
 class Spot(NamedTuple):
@@ -50,12 +53,19 @@ class Spot(NamedTuple):
 def selectors(spot: Spot, outline: Outline) -> list[Selector]:
     line = [*reversed(list(spot.element.iterancestors())), spot.element]
     endings = _endings(spot, outline)
+    hooked = list(_by_hook(line))
+    if spot.text.attribute == "content":
+        # Only its own name tells one `meta` from the next, and nobody proofreads what no reader sees.
+        return [Selector(f"//{step}", "/@content", Frailty.POSITION) for step in hooks(spot.element)[:1]]
+    if hooked and key_of(spot.value).type not in (Type.TEXT, Type.URL):
+        anchor, rest, frailty, _ = hooked[0]
+        hooked.append(Selector(anchor, f"{rest}[{_HAS_DIGIT}]", frailty + 2, "with digits"))
     found = [
         *_by_caption(spot, line, endings, outline),
         *_by_own_caption(spot),
         *(
-            Selector(anchor, rest + ending, frailty + ("][" in ending))
-            for anchor, rest, frailty in (*_by_hook(line), *_by_position(line))
+            Selector(anchor, rest + ending, frailty + ("][" in ending), family + ending)
+            for anchor, rest, frailty, family in (*hooked, *_by_position(line))
             for ending in endings
         ),
     ]
@@ -64,6 +74,8 @@ def selectors(spot: Spot, outline: Outline) -> list[Selector]:
 
 def _endings(spot: Spot, outline: Outline) -> list[str]:
     """The last step, from the element to its text."""
+    if spot.text.attribute:
+        return [f"/@{spot.text.attribute}"]
     if spot.whole:
         return [""]
     inside = outline.within(spot.element)
@@ -103,8 +115,9 @@ def _downwards(anchor: str, start: str, below: Sequence[Element], frailty: int) 
     item = next((level for tag in _LIST_TAGS for level in reversed(range(len(below))) if below[level].tag == tag), None)
     plain, placed = [tag_test(step) for step in below], [_numbered(step) for step in below]
     for numbered in dict.fromkeys((0, max(len(below) - 1, 0) if item is None else item, len(below))):
+        family = "plain" if not numbered else "placed" if numbered == len(below) else "listed"
         penalty = Frailty.HOOK_AND_POSITION - Frailty.HOOK if numbered else 0
-        yield Selector(anchor, "/".join((start, *placed[:numbered], *plain[numbered:])), frailty + penalty)
+        yield Selector(anchor, "/".join((start, *placed[:numbered], *plain[numbered:])), frailty + penalty, family)
 
 
 def _numbered(element: Element) -> str:
@@ -117,16 +130,16 @@ def _by_caption(spot: Spot, line: list[Element], endings: Sequence[str], outline
         if caption and can_be_quoted(caption.raw):
             # Any earlier text may serve, but one that is not written as a caption may be there by accident.
             doubt = 0 if outline.is_caption(caption) else Frailty.LOOSE_CAPTION
-            for test, frailty in _caption_tests(caption):
+            for test, frailty in _caption_tests(caption, not doubt or outline.is_captioned(spot.text)):
                 yield from _from_caption(caption, test, frailty + doubt, spot, line, endings, outline)
     yield from _by_column_heading(line, endings, outline)
 
 
-def _caption_tests(caption: Text) -> Iterator[tuple[str, int]]:
+def _caption_tests(caption: Text, is_caption: bool) -> Iterator[tuple[str, int]]:
     """Its very words, and their stem, since "Author:" becomes "Authors:" where there are two."""
     words = xpath_normalised(caption.raw)
     yield f"normalize-space()={literal(words)}", Frailty.CAPTION
-    if (stem := words.rstrip(": \xa0").removesuffix("(s)").removesuffix("s")) and stem[-1].isalpha():
+    if (stem := words.rstrip(": \xa0").removesuffix("(s)").removesuffix("s")) and stem[-1].isalpha() and is_caption:
         yield f"starts-with(normalize-space(), {literal(stem)})", Frailty.LOOSE_CAPTION
 
 
@@ -144,15 +157,17 @@ def _from_caption(
     branch = above[climb - 1] if climb else None
     frailty += 0 if outline.is_caption(caption) else max(climb + len(below) - 2, 0)
     if not below:
-        if not spot.whole:
+        if spot.text.attribute:
+            yield Selector(f"//{tag_test(spot.element)}[{test}]", endings[0], frailty)
+        elif not spot.whole:
             passed = outline.texts[caption.place + 1 : spot.text.place]
             position = 1 + sum(text.parent is spot.element for text in passed)
             yield Selector(anchor, f"{start}/following-sibling::{_WORDED}[{position}]", frailty)
         return
     for step in _sibling_steps(below[0], branch, caption, test):
         for ending in endings:
-            for anchor_, rest, frail in _downwards(anchor, f"{start}/following-sibling::{step}", below[1:], frailty):
-                yield Selector(anchor_, rest + ending, frail + (not step.endswith("1]")))
+            for _, rest, frail, family in _downwards(anchor, f"{start}/following-sibling::{step}", below[1:], frailty):
+                yield Selector(anchor, rest + ending, frail + (not step.endswith("1]")), f"{step[-2:]} {family}")
 
 
 def _sibling_steps(sibling: Element, branch: Element | None, caption: Text, test: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from gleanery.udfs.html.decode import decode
 from gleanery.udfs.html.outline import CAPTION_LENGTH, Outline
@@ -29,7 +30,10 @@ _BLOCKS = ("div", "p", "li", "tr", "td", "dd", "dt", "h1", "h2", "h3", "h4", "se
 
 
 def spots(outline: Outline) -> Iterator[Spot]:
-    """Each text, and each element whose few texts read as one line."""
+    """Each text and attribute, and each element whose few texts read as one line."""
+    for text in islice(outline.attributes.values(), MOST_TEXTS):
+        if len(text.value) <= LONGEST_VALUE:
+            yield Spot(text, text.parent, False, text.value)
     seen = set()
     for text in outline.texts[:MOST_TEXTS]:
         if len(text.value) <= LONGEST_VALUE:

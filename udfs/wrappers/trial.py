@@ -12,6 +12,7 @@ from lxml import etree
 from gleanery.udfs.html.outline import Outline, Text
 from gleanery.udfs.html.tree import Element, parse_html
 from gleanery.udfs.item import Item
+from gleanery.udfs.records.quicken import quickened
 from gleanery.udfs.values.keys import key_of
 from gleanery.udfs.wrappers.cleanup import Cleanup
 from gleanery.udfs.wrappers.rule import string_value
@@ -51,6 +52,7 @@ class Signs(NamedTuple):
     announced: float  # the page's title, address or heading holds it
     distance: float  # from the heading, as a logarithm
     lookalikes: float  # places on the page with the same markup, as a logarithm
+    texts: float  # on the page, as a logarithm
     runs: float  # separate places from which the rule gathers the page's values, as a logarithm
     items: float  # nodes from which it gathers them, as a logarithm
     share_of_list: float  # that the rule takes of the list in which it stands
@@ -124,6 +126,7 @@ class _Trial:
             float(self._outline.announces(value)),
             setting.distance,
             0.0 if setting.captioned or caption >= LEAST_LIKENESS else setting.lookalikes,
+            math.log(len(self._outline.texts)),
             *of_selection,
         )
 
@@ -171,5 +174,4 @@ _cleanup = lru_cache(COMPILED_XPATHS)(Cleanup.parse)
 
 @lru_cache(COMPILED_XPATHS)
 def _compiled(xpath: str) -> etree.XPath:
-    # The same nodes, since an anchor's first step has no position, and libxml2 finds them several times as fast.
-    return etree.XPath(f"/descendant::{xpath[2:]}" if xpath.startswith("//") else xpath, regexp=False)
+    return etree.XPath(quickened(xpath), regexp=False)

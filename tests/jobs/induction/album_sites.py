@@ -68,7 +68,9 @@ def shifting_rows(a, rng, _):
     rows = [("Label", a.label), ("Released", a.released), ("Recorded", f"{a.day - timedelta(200):%d %B %Y}")]
     rows += [("Producer", f"{word(rng)} {word(rng)}"), ("Genre", ", ".join(a.genres))]
     absent = rng.random() < 0.2
-    table = "".join(f"<tr><td>{name}</td><td>{value}</td></tr>" for name, value in rng.sample(rows[absent:], 5 - absent))
+    table = "".join(
+        f"<tr><td>{name}</td><td>{value}</td></tr>" for name, value in rng.sample(rows[absent:], 5 - absent)
+    )
     body = f"<h1>{a.title}</h1><ul class='who'>{each('<li>{}</li>', a.artists)}</ul><table>{table}</table>"
     return html(f"{a.title} | Rows", body), a.shows() | ({"label": []} if absent else {})
 
@@ -99,7 +101,10 @@ def parts_of_texts(a, rng, _):
         f"<h1>{a.title} ({a.day.year})</h1><p class='line'>{rng.choice(['LP', 'CD'])} · {' / '.join(a.genres)}</p>"
         f"<p class='from'>Issued by {a.label}</p><span class='handle'>@{a.artist}</span>"
     )
-    return html("Parts", body), a.shows("title", "genre", "label") | {"artist": [a.artist], "released": [str(a.day.year)]}
+    return html("Parts", body), a.shows("title", "genre", "label") | {
+        "artist": [a.artist],
+        "released": [str(a.day.year)],
+    }
 
 
 def inline_children(a, rng, _):
@@ -153,7 +158,9 @@ def mostly_listings(a, rng, number):
 def column_headings(a, rng, _):
     cells = rng.sample([("Label", a.label), ("Released", a.released), ("Length", f"{rng.randint(30, 70)} min")], 3)
     names, values = zip(*cells, strict=True)
-    body = f"<h1>{a.title}</h1><table><tr>{each('<th>{}</th>', names)}</tr><tr>{each('<td>{}</td>', values)}</tr></table>"
+    body = (
+        f"<h1>{a.title}</h1><table><tr>{each('<th>{}</th>', names)}</tr><tr>{each('<td>{}</td>', values)}</tr></table>"
+    )
     return html(a.title, body), a.shows("title", "label", "released")
 
 
