@@ -71,8 +71,12 @@ def _covers_more(target: str, annotations: dict[Annotation, PdfSheet], last: Wor
     pages = {*annotations.values(), *filter(None, [sheet, sheet.neighbour(1)])}
     if sum(len(page.annotations.by_target.get(target, ())) for page in pages) > len(annotations):
         return True
-    following = sheet.word_after(last.end)
-    return bool(following.text) and sheet.target(following) == target
+    glyph, following = sheet.page.glyph(last.end - 1), sheet.word_after(last.end)
+    if following.text and sheet.target(following) == target:
+        return True
+    # The line may have run off the page, and lost its end there.
+    boxes = (each.box.upright(glyph.turn) for each in sheet.annotations.over(last.middle) if each.target == target)
+    return any(box.right > glyph.right + glyph.size for box in boxes)
 
 
 def _words_under(sheet: PdfSheet, annotation: Annotation) -> Word | None:

@@ -14,7 +14,10 @@ from gleanery.udfs.urls.wording import UNFINISHED
 BEST_LAYOUT = STRONG + SIGN
 # Two spellings that begin with so many of the same letters are of one URL.
 _TELLING_START = 12
+# In characters: a reference with many authors.
+_LONGEST_ENTRY = 1_000
 
+_ENTRY_NUMBER = re.compile(r"([0-9]{1,3})\.")
 _NEW_URL = re.compile(r"\W*\d{0,3}(?:(?:https?|ftp):|www\d?\.)", re.IGNORECASE)
 _AWAITS_URL = re.compile(r"(?:://|=|/\d{8,14}(?:[a-z]{2}_)?/|/\*/)$")
 _EMAIL = re.compile(r"[^/=@]*\w@\w[^/]*")
@@ -33,9 +36,20 @@ def is_possible(seam: Seam) -> bool:
     head, tail = seam.head, seam.tail
     if _NEW_URL.match(tail) and not _AWAITS_URL.search(head):
         return False
+    if tail.startswith("//") and not head.endswith(":"):  # the rest of another URL's scheme
+        return False
     if _OPENS_REMARK.match(tail) and seam.gap is not Gap.NONE and not head.endswith(("_", "%20")):
         return False
     return not _EMAIL.fullmatch(tail) and len(cut_short(head + tail)) > len(head)
+
+
+def counts_on(last: Word, word: Word) -> bool:
+    """Whether the word after the `last` numbers an entry of a list, as its neighbours show."""
+    if not (number := _ENTRY_NUMBER.fullmatch(word.text)):
+        return False
+    before = last.sheet.text[max(last.start - _LONGEST_ENTRY, 0) : last.start]
+    after = word.sheet.text[word.end : word.end + _LONGEST_ENTRY]
+    return f"\n{int(number[1]) - 1}." in f"\n{before}" or f"\n{int(number[1]) + 1}." in after
 
 
 def layout_odds(layout: Layout, gap: Gap) -> float:
@@ -62,9 +76,9 @@ def annotation_odds(target: str | None, seam: Seam, word: Word) -> float:
     joined = skeleton(trim(seam.head + seam.tail))
     if joined != head and wanted.startswith(joined):
         return SURE + STRONG
-    if wanted.startswith(head):
-        return -SIGN if joined != head or wanted == head else 0.0
-    # A garbled or shortened copy of the URL that covers the word too. Any other target may cover a whole reference.
+    if wanted == head or (wanted.startswith(head) and joined != head):
+        return -SIGN
+    # A copy of the URL, garbled or not, that covers the word too. Any other target may cover a whole reference.
     is_copy = wanted[:_TELLING_START] == head[:_TELLING_START]
     return STRONG if is_copy and word.sheet.target(word) == target else 0.0
 

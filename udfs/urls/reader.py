@@ -13,6 +13,7 @@ from gleanery.udfs.urls.hyphens import is_typesetters_hyphen
 from gleanery.udfs.urls.joins import (
     BEST_LAYOUT,
     annotation_odds,
+    counts_on,
     is_finished,
     is_possible,
     layout_odds,
@@ -143,7 +144,7 @@ class Reader:
         if reading.url.endswith("://"):
             tail = tail.lstrip("/") or tail
         opener = first.sheet.text[first.start - 1 : first.start]
-        seam = Seam(reading.url, tail, step.gap, word.rest_of_line, opener, reading.spaces)
+        seam = Seam(reading.url, tail, step.gap, word.rest_of_line, opener, reading.spaces, counts_on(last, word))
         if may_have_underscore(seam, reading.target) and (underscores := last.sheet.underscores(last, step)):
             return _Join(SURE + odds, step, word, seam, underscores, [*repairs, Repair.UNDERSCORE], Layout())
         if not is_possible(seam):

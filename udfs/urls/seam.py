@@ -20,3 +20,4 @@ class Seam(NamedTuple):
     rest_of_line: str = ""  # after the tail
     opener: str = ""  # the character printed before the URL
     spaces: int = 0  # how many the head has been read across
+    counts_on: bool = False  # the tail is a number, and a line nearby begins with the one before or after it

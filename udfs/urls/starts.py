@@ -43,7 +43,7 @@ def find_starts(text: str, identifiers: bool) -> Iterator[Start]:
         begin, end = match.span()
         if match.lastgroup == "www":
             if _www_stands_alone(text, begin):
-                yield Start(begin, begin, "http://", Repair.SCHEME)
+                yield Start(begin, end, "http://" + re.sub(r"[^\w.]", "", match[0].lower()), Repair.SCHEME)
         elif match.lastgroup == "suffix":
             if (host := _host_before(text, begin)) is not None:
                 yield Start(host, host, "http://", Repair.SCHEME, bare=True)

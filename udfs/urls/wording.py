@@ -19,10 +19,16 @@ _GAP_ODDS = {
 
 _UNFINISHED_DOI = re.compile(r"doi\.org/(?:10?\.?\d*/?|10\.\d+/(?:j|journal)\.(?:[a-z]+\.)?)?$")
 _UNFINISHED_ARXIV = re.compile(r"arxiv\.org/(?:(?:abs|pdf)/(?:\d{4}\.|[a-z-]+/)?)?$")
+# Folders and hosts that are hardly ever cited for themselves.
+_EXPECTS_MORE = re.compile(
+    r"/(?:wiki|abs|pubmed|records?|articles?|licenses|packages?|issues|handle"
+    r"|(?:github|gitlab)\.com(?:/[\w-]+)?|orcid\.org|youtu\.be|bit\.ly|osf\.io)/$"
+)
 UNFINISHED = re.compile(rf"[_=&~+#-]$|%[\dA-F]?$|\([^()]{0, 40}$|{_UNFINISHED_DOI.pattern}|{_UNFINISHED_ARXIV.pattern}")
 
 _ACADEMIC_SITE = re.compile(r"http://[^/]*(?:\.edu(?:\.\w\w)?|\.ac\.\w\w|\b(?:cs|math|uni|tu)[.-][^/]*)/")
 _USER_FOLDER = re.compile(r"(?!and/)[a-z]\w{1,15}/")
+_ANOTHER_HOST = re.compile(r"(?:[a-z][a-z0-9-]+\.)+(?:com|org|net|edu|gov)(?:/|$)")
 _NOT_LATIN = re.compile(r"[\u0370-\u1cff\u2e80-\ud7ff]")
 
 _SIGNS = "/?#&=_%~.-"
@@ -69,19 +75,29 @@ def _host_odds(host: str, seam: Seam) -> float:
     if seam.gap is Gap.NONE:
         return -SURE - HINT if is_prose and host.endswith(".") and is_whole_host(host[:-1]) else 0.0
     becomes_whole = is_whole_host(authority(trim(seam.head + seam.tail))["host"]) and is_whole_host(joined.rstrip("."))
-    if not is_whole_host(host.rstrip(".")):
-        if is_prose and host.endswith(".") and "." not in added and not _SIGN_APART.match(seam.rest_of_line):
-            return -SIGN
-        goes_on = joined.endswith((".", "-")) or has_path or _SIGN_APART.match(seam.rest_of_line)
-        return SURE + SIGN if becomes_whole else SURE if goes_on else -HINT
-    if seam.tail in (".", "-") and seam.rest_of_line[:1].islower():  # stretched, so only the layout can tell
-        return HINT
-    if not becomes_whole or is_prose or _ABBREVIATION.fullmatch(seam.tail):
-        return -SURE
-    looks_finished = host.rstrip(".").rpartition(".")[2] in PLAIN_SUFFIXES
-    if looks_finished:  # only a country can follow, as in .com.au
+    if is_whole_host(host.rstrip(".")):
+        if seam.tail in (".", "-") and seam.rest_of_line[:1].islower():  # stretched, so only the layout can tell
+            return HINT
+        return _longer_host_odds(host, added, seam.tail) if becomes_whole and not is_prose else -SURE
+    is_stretched = _SIGN_APART.match(seam.rest_of_line)
+    if is_prose and host.endswith(".") and "." not in added and not is_stretched:
+        return -SIGN
+    if becomes_whole:
+        return SURE + SIGN
+    return SURE if joined.endswith((".", "-")) or has_path or is_stretched else -HINT
+
+
+def _longer_host_odds(host: str, added: str, tail: str) -> float:
+    """For a host that is whole both with and without what the tail adds."""
+    has_path = "/" in tail
+    suffix = host.rstrip(".").rpartition(".")[2]
+    if suffix in PLAIN_SUFFIXES:  # only a country can follow, as in .com.au
         is_country = len(added.lstrip(".")) == 2 and (host.endswith(".") or added.startswith("."))
         return SIGN + SIGN * has_path if is_country else -STRONG
+    if suffix + added in PLAIN_SUFFIXES:  # as in `.co` and `m`
+        return SURE
+    if _ABBREVIATION.fullmatch(tail) and "." in added:
+        return -SURE
     return SURE if has_path or "." in added or added in PLAIN_SUFFIXES else SIGN
 
 
@@ -97,7 +113,7 @@ def _head_odds(seam: Seam, vocabulary: Vocabulary) -> float:
         goes_on = tail.startswith(("?", "#")) or (FILE.search(head + tail.rstrip(".,;)")) and len(tail) < 5)
         return 0.0 if goes_on else -STRONG - HINT
     if head.endswith("/"):
-        return 0.0
+        return SIGN if _EXPECTS_MORE.search(head) else 0.0
     if head.endswith((").", "/.")):
         return -SURE - SIGN
     if head.endswith((",", ";")):  # URLs that have such signs mostly have several, or a query
@@ -121,9 +137,11 @@ def _tail_odds(seam: Seam, vocabulary: Vocabulary) -> float:
         return -STRONG
     if _NOT_LATIN.search(tail) and seam.head.isascii() and not seam.head.endswith(("/wiki/", "=")):
         return -SURE
+    if _ANOTHER_HOST.match(tail):  # which is also how archives and code hosts name folders
+        return HINT if seam.head.endswith(tuple(_SIGNS.replace(".", ""))) else -STRONG
     if _LEADING_SIGN.match(tail):
         return STRONG + HINT
-    if _DATE.fullmatch(tail):
+    if _DATE.fullmatch(tail) and "doi.org/" not in seam.head:
         return -HINT
     if tail.replace(".", "").isdigit() and (odds := _number_odds(tail, closing, seam)) is not None:
         return odds + closes / 2
@@ -137,9 +155,13 @@ def _number_odds(number: str, closing: str, seam: Seam) -> float | None:
     in_number = seam.head.rstrip(".")[-1].isdigit()
     if _YEAR.fullmatch(number):
         return 0.0 if in_number and not seam.head.endswith(".") else -SIGN
-    if _LIST_NUMBER.fullmatch(number + closing.strip(",;")):
+    closes_bracket = closing.startswith(")") and (seam.opener == "(" or "." in number)
+    if _LIST_NUMBER.fullmatch(number + closing.strip(",;")) and not closes_bracket:
         if not seam.rest_of_line or closing.endswith((",", ";")) or _AFTER_URL.match(seam.rest_of_line):
             return HINT + HINT * in_number
+        sentence_follows = closing == "." and seam.rest_of_line.split()[0].lower() in FUNCTION_WORDS
+        if sentence_follows and seam.head[-1].isdigit() and not seam.counts_on:
+            return SIGN
         if seam.rest_of_line[0].islower() and not closing and not seam.rest_of_line.startswith("of "):
             return SIGN * seam.head[-1].isdigit() - HINT  # not the number of an entry, a footnote or a page
         return -STRONG
@@ -147,14 +169,16 @@ def _number_odds(number: str, closing: str, seam: Seam) -> float | None:
 
 
 def _word_odds(word: str, closing: str, seam: Seam, vocabulary: Vocabulary) -> float:
-    if word.lower() in FUNCTION_WORDS and (len(word) > 1 or (seam.rest_of_line and not closing)):
+    is_fragment = len(word) == 1 or (len(word) == 2 and closing == "." and seam.head[-1].isalpha())
+    if word.lower() in FUNCTION_WORDS and not (is_fragment and (closing or not seam.rest_of_line)):
         return -STRONG
     ends_line = not seam.rest_of_line
     ends_phrase = ends_line or bool(closing) or bool(_AFTER_URL.match(seam.rest_of_line))
     if _RUN_TOGETHER.search(word):
         return SIGN if ends_phrase else HINT / 2
     if word[0].isupper():
-        return -SIGN + SIGN * (ends_line and closing == "." and seam.head.endswith("/"))
+        is_last = closing.startswith((")", "]", ">")) or ((closing == "." or ends_line) and word not in vocabulary)
+        return HINT / 2 if is_last and closing != "," and seam.head.endswith("/") else -SIGN
     if seam.head.endswith("."):  # no sentence begins in lower case
         return SIGN if ends_phrase else HINT / 2
     unknown = HINT * (not seam.gap.is_space and not vocabulary.is_used(word))
@@ -166,7 +190,7 @@ def _shape_odds(tail: str) -> float:
     if not any(map(str.isalnum, tail)):
         return -SIGN
     if re.fullmatch(r"[^\W\d_]+/[^\W\d_]+", tail):  # also the shape of `and/or`
-        return -SIGN if FUNCTION_WORDS.intersection(tail.split("/")) else SIGN
+        return -SIGN if FUNCTION_WORDS.issuperset(tail.split("/")) else SIGN
     marks = len(re.findall(r"[/_=%&?#]", tail)) + bool(FILE.search(tail))
     if marks:
         return STRONG + HINT * min(marks - 0.5, 2)

@@ -46,6 +46,9 @@ def test_urls_with_no_annotation(printed, expected):
         ("https://example.org/fgures", "https://example.org/figures", None),
         ("https://example.org/a-very-lo...", "https://example.org/a-very-long-name", None),
         ("blog.\nexample.org/post", "http://blog.example.org/post", None),
+        ("w w w . e x a m p l e . o r g / k i t", "http://www.example.org/kit", None),
+        ("www.e xam ple .org/ locate /kit", "http://www.example.org/locate/kit", None),
+        ("h t t p : / / e x a m p l e . o r g / k i t", "http://example.org/kit", None),
         ("www.example.org/a", "https://www.example.org/a", None),
         ("http://example.org/∼ann/", "http://example.org/$%5Csim$ann/", "http://example.org/~ann/"),
         ("http://example.org/a/\nb_c.html", "http://example.org/a/", "http://example.org/a/b_c.html"),
@@ -64,6 +67,12 @@ def test_an_annotation_that_leads_elsewhere_is_a_second_link():
     assert [(link.url, link.source) for link in found] == [
         ("http://example.org/tools", Source.TEXT),
         ("http://example.org/tools?from=paper", Source.ANNOTATION),
+    ]
+
+
+def test_an_annotation_completes_a_url_that_ran_off_the_page():
+    assert urls(lines("http://example.org/atl" + " " * 9, link="http://example.org/atlas/")) == [
+        "http://example.org/atlas/"
     ]
 
 

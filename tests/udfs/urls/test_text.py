@@ -69,6 +69,12 @@ def test_the_true_end(url, sentence):
         ("http://example.org/a,\nb/c.html", "http://example.org/a"),
         ("http://example.org/a/\n\nb_c.html", "http://example.org/a/"),
         ("http://example.org/a/\nann@example.org", "http://example.org/a/"),
+        ("(http://example.org/by/\n4.0) which", "http://example.org/by/4.0"),
+        ("(see http://example.org/\nATLAS) for it", "http://example.org/ATLAS"),
+        ("http://example.co\nm. It is free", "http://example.com"),
+        ("at https://doi.org/10.1000/17\n62. It is free", "https://doi.org/10.1000/1762"),
+        ("61. At https://doi.org/10.1000/17\n62. The Survey", "https://doi.org/10.1000/17"),
+        ("https://doi.org/10.1000/j.soil.20\n13.12.001", "https://doi.org/10.1000/j.soil.2013.12.001"),
         ("http://example.org/informa\ntion", "http://example.org/information"),
         ("http://example.org/cli-\nmate/", "http://example.org/climate/"),
         ("http://authorser-\nvices.example.org/", "http://authorservices.example.org/"),
@@ -103,6 +109,13 @@ def test_urls_run_together():
         "http://example.org/a",
         "http://example.net/b",
         "http://www.example.com",
+    ]
+
+
+def test_a_url_with_no_scheme_below_another():
+    assert urls("https://doi.org/10.1000/17\nexample.org/home") == [
+        "https://doi.org/10.1000/17",
+        "http://example.org/home",
     ]
 
 
