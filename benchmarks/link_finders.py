@@ -50,7 +50,7 @@ def _linkify(sheet: PdfSheet) -> Iterable[str]:
 
 
 def _plain(sheet: PdfSheet) -> str:
-    return sheet.text.replace("\ufffe", "-\n")
+    return sheet.text.replace("\r\n", "\n").replace("\ufffe", "-\n")
 
 
 def _is_more_than_a_name(found: str) -> bool:
