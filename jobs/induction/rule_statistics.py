@@ -17,8 +17,8 @@ from gleanery.udfs.wrappers.settings import Induction
 from gleanery.udfs.wrappers.target import Known
 from gleanery.udfs.wrappers.trial import Candidate, observe
 
-# Sums of floats depend on their order, which partitioning sets. So that the choice does not, they are exact.
-_EXACT = "decimal(12, 6)"
+# A sum of floats depends on their order, and so on partitioning. Instead whole millionths are summed.
+_MILLION = 1_000_000
 
 
 def try_rules(
@@ -44,8 +44,8 @@ def rule_statistics(observations: DataFrame, lexicon: DataFrame) -> DataFrame:
         "size(collect_set(code)) AS `distinct`",
         "max(repeats) AS commonest",
         "size(collect_set(offcut)) AS offcuts",
-        *(f"double(sum(cast({term} AS {_EXACT}))) AS {name}" for name, term in sums.items()),
-        *(f"double(sum(cast({name} AS {_EXACT}))) / count(*) AS {name}" for name in ("chance", *SIGNS)),
+        *(f"{_sum(term)} AS {name}" for name, term in sums.items()),
+        *(f"{_sum(name)} / count(*) AS {name}" for name in ("chance", *SIGNS)),
         f"collect_list(struct({', '.join(CELL.columns)})) AS cells",
     ]
     return values.groupBy(*RULE, "frailty").agg(*map(F.expr, measures))
@@ -60,6 +60,10 @@ def borrow(statistics: DataFrame, choices: DataFrame) -> DataFrame:
     taught = unknown.join(teachers, ["attribute", "code"], "inner").where(from_elsewhere)
     borrowed = taught.groupBy(*RULE).agg(F.size(F.collect_set("code")).alias("borrowed"))
     return statistics.drop("borrowed").join(borrowed, list(RULE), "left")
+
+
+def _sum(term: str) -> str:
+    return f"sum(bigint(({term}) * {_MILLION})) / {_MILLION}"
 
 
 def _observations(

@@ -30,10 +30,11 @@ def study_pages(corpus: Corpus, lexicon: DataFrame, settings: Induction) -> Data
 def draw_pages(items: DataFrame, settings: Induction) -> DataFrame:
     """The pages that are scanned, numbered in a seeded hash order."""
     order = Window.partitionBy("group").orderBy(F.xxhash64("id", F.lit(settings.seed)), "id")
-    drawn = items.select("group", "id", F.row_number().over(order).alias("drawn"))
-    return drawn.where(F.col("drawn") <= settings.scanned_pages).withColumn(
-        "pool", F.max("drawn").over(Window.partitionBy("group"))
-    )
+    read = F.sum("size").over(order.rowsBetween(Window.unboundedPreceding, Window.currentRow))
+    drawn = items.select("group", "id", F.row_number().over(order).alias("drawn"), read.alias("read"))
+    is_scanned = (F.col("drawn") <= settings.scanned_pages) & (F.col("read") <= settings.scanned_bytes)
+    pool = drawn.where(is_scanned | (F.col("drawn") <= settings.sampled_pages))
+    return pool.select("group", "id", "drawn", F.max("drawn").over(Window.partitionBy("group")).alias("pool"))
 
 
 def pick_pages(hits: DataFrame, settings: Induction) -> DataFrame:

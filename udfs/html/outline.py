@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from urllib.parse import unquote
 
 from lxml import etree
 
 from gleanery.udfs.html.tree import Element
-from gleanery.udfs.values.keys import Type, folded, key_of
+from gleanery.udfs.values.keys import CACHED_TEXTS, Type, folded, key_of
 
 # Captions such as "Date of first publication:" stay below this length.
 CAPTION_LENGTH = 40
@@ -163,13 +163,20 @@ class Outline:
             for child in children:
                 if isinstance(tag := child.tag, str) and tag not in _UNREAD:
                     cells[0] += tag == "td"
-                    step = (path, tag, cells[0] if tag == "td" else _kind_of(child, tag))
+                    step = (
+                        path,
+                        tag,
+                        cells[0] if tag == "td" else tag in _ITEM_TAGS or _first_class(child.get("class")),
+                    )
                     inner = paths.setdefault(step, len(paths))
                     if tag in ("meta", "a"):
                         self._paths[child] = inner if tag == "a" else -len(self._paths) - 2
-                    stack.append((child, inner, len(self.texts), iter(child), [0]))
+                    first = len(self.texts)
                     self._add(child.text, child, None, inner)
-                    break
+                    if len(child):
+                        stack.append((child, inner, first, iter(child), [0]))
+                        break
+                    self._spans[child] = first, len(self.texts)
                 self._add(child.tail, parent, child, path)
             else:
                 self._spans[parent] = start, len(self.texts)
@@ -215,7 +222,8 @@ def _host(url: str) -> str | None:
     return ".".join(found[1].lower().split(".")[-2:]) if found else None
 
 
-def _kind_of(element: Element, tag: str) -> str:
-    classes = element.get("class")
-    found = _FIRST_CLASS.match(classes) if classes and tag not in _ITEM_TAGS else None
+@lru_cache(CACHED_TEXTS)
+def _first_class(classes: str | None) -> str:
+    """Up to any digit, which may number the items of a list."""
+    found = _FIRST_CLASS.match(classes or "")
     return found[0] if found else ""

@@ -111,7 +111,7 @@ def _belonging(column: Column, target: Target) -> float:
     signs = column.signs
     own = FAIR * signs.announced + WEAK * max(signs.captioned, signs.caption, signs.heading)
     crowd = FAIR * signs.runs + WEAK * signs.lookalikes + WEAK / 2 * signs.items
-    return own - crowd - WEAK / 3 * signs.distance + WEAK * math.log(_variety(column, target))
+    return own - crowd - WEAK / 4 * signs.distance + WEAK * math.log(_variety(column, target))
 
 
 def _variety(column: Column, target: Target) -> float:

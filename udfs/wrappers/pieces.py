@@ -9,11 +9,13 @@ from gleanery.udfs.values.keys import CACHED_TEXTS, Type, key_of
 from gleanery.udfs.wrappers.cleanup import Cleanup, Step
 
 # Longer texts are prose, and are taken whole or not at all.
-LONGEST_CUT = 250
+LONGEST_CUT = 200
 # A text with more kinds of mark is cut at its first ones.
 MARKS_TRIED = 3
 # What a template puts around a value, as in "Directed by", is no longer than this many words.
 AFFIX_WORDS = 2
+# Words are dropped from phrases of up to this many, not from sentences.
+PHRASE_WORDS = 12
 
 _MARK = re.compile(r" ?[|·•»›—] ?| [-–/>] |: |; |, | ?\(| #| (?:by|for|in|at|on|from) |：")
 _LEADING_SIGNS = re.compile(r"[^\w\s(\"'“‘$€£¥+¿¡\[]+")
@@ -56,7 +58,7 @@ def _cleanups(text: str) -> Iterator[tuple[Step, ...]]:
             if not (head and tail):
                 yield from (head + tail + split for split in _splits(_cut(rest, tail)))
     words = text.split(" ")
-    for count in range(1, min(len(words), AFFIX_WORDS + 1)):
+    for count in range(1, min(len(words), AFFIX_WORDS + 1) if len(words) <= PHRASE_WORDS else 0):
         prefix, suffix = " ".join(words[:count]), " ".join(words[-count:])
         if prefix.replace(" ", "").isalpha():
             head = (Step("drop-prefix", f"{prefix} "),)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from gleanery.udfs.limits import MEGABYTE
+
 
 class Evidence(StrEnum):
     """What the last choice can be told to ignore, to measure what it adds."""
@@ -21,12 +23,14 @@ class Induction:
     seed: int = 0
     # Finds a few hits even if the dictionary knows one page in three hundred.
     scanned_pages: int = 2000
-    # Rules are tried on this many random pages. One that fails on a page in twenty is then found out 24 times in 25.
-    sampled_pages: int = 64
+    # Stops the scan earlier on sites of large pages.
+    scanned_bytes: int = 100 * MEGABYTE
+    # Rules are tried on this many random pages. One that fails on a page in twenty is then found out 11 times in 12.
+    sampled_pages: int = 48
     # The first of them propose rules. It costs more, and a site's templates repeat sooner than their exceptions.
     proposing_pages: int = 10
     # Pages added for the hits of each attribute. They propose rules too.
-    picked_pages: int = 4
+    picked_pages: int = 3
     without: frozenset[Evidence] = frozenset()
 
     def uses(self, evidence: Evidence) -> bool:

@@ -22,6 +22,8 @@ SPREAD_TEXTS = 8
 LONGEST_VALUE = 5000
 # Only so many of a page's texts are looked at. The longest encyclopedia articles have about half as many.
 MOST_TEXTS = 50_000
+# One of more texts alike than this, with no caption, is a review or a table's cell, and could not be chosen.
+MOST_LOOKALIKES = 15
 # Skimming reads this much of a page. It skips short texts, whose hits are mostly chance.
 SKIMMED_BYTES = 4 * MEGABYTE
 _SKIMMED_TEXT = re.compile(r">\s*+([^<>]{6,200}+)<")
@@ -36,6 +38,8 @@ def spots(outline: Outline) -> Iterator[Spot]:
             yield Spot(text, text.parent, False, text.value)
     seen = set()
     for text in outline.texts[:MOST_TEXTS]:
+        if outline.lookalikes(text) > MOST_LOOKALIKES and not outline.is_captioned(text):
+            continue
         if len(text.value) <= LONGEST_VALUE:
             yield Spot(text, text.parent, False, text.value)
         element, inside = text.parent, outline.within(text.parent)

@@ -19,7 +19,7 @@ from gleanery.udfs.wrappers.rule import string_value
 from gleanery.udfs.wrappers.target import LEAST_LIKENESS, Known, Target, captions, markup_words, targets_of
 
 # A longer list is judged by its start.
-JUDGED_VALUES = 8
+JUDGED_VALUES = 6
 JUDGED_NODES = 24
 # Enough of a value to show as an example.
 SHOWN_LENGTH = 80
