@@ -23,7 +23,7 @@ from gleanery.udfs.concepts.load import load_concept
 from gleanery.udfs.dictionaries.lists import list_values
 from gleanery.udfs.html.tree import parse_html
 from gleanery.udfs.item import Kind
-from gleanery.udfs.wrappers.account import choose_for_sites
+from gleanery.udfs.wrappers.account import by_site, choose_for_sites
 from gleanery.udfs.wrappers.rule import Rule
 from gleanery.udfs.wrappers.settings import Induction
 from gleanery.udfs.wrappers.target import Known
@@ -79,7 +79,7 @@ def study(spark: SparkSession, concept_folder: Path, pages_folder: Path, conditi
     sites = study_sites(
         corpus, lexicon_of(dictionaries), attributes, settings, lambda _, frame: frame.localCheckpoint()
     )
-    found = sites.toArrow().to_pylist()
+    found = list(by_site(sites.toArrow().to_pylist()))
     dictionaries.unpersist()
     return Study(attributes, found, names)
 

@@ -24,7 +24,7 @@ _MILLION = 1_000_000
 def try_rules(
     corpus: Corpus, studied: DataFrame, shortlists: DataFrame, attributes: tuple[Known, ...], settings: Induction
 ) -> DataFrame:
-    pages = corpus.only(studied.drop("hits").join(shortlists, "group", "inner"))
+    pages = corpus.only(studied.drop("hits")).only(shortlists)
     return pages.map(partial(_observations, corpus.limits, attributes, settings), OBSERVATIONS)
 
 

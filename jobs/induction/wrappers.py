@@ -4,7 +4,6 @@ All sites and attributes go through each step together, and a site's share of a 
 """
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -17,7 +16,7 @@ from gleanery.jobs.induction.sampling import study_pages
 from gleanery.jobs.induction.shortlist import propose_rules, shortlist
 from gleanery.schemas.induction import CHOICES, LEXICON, STATISTICS, STUDIED
 from gleanery.schemas.records import WRAPPERS
-from gleanery.udfs.wrappers.account import choose_for_sites
+from gleanery.udfs.wrappers.account import by_site, choose_for_sites
 from gleanery.udfs.wrappers.settings import Induction
 from gleanery.udfs.wrappers.target import Known
 
@@ -33,14 +32,14 @@ def induce_wrappers(
 ) -> DataFrame:
     """Choose a rule for each site and attribute, or say why there is none."""
     attributes = describe(dictionaries, labels)
-    sites = study_sites(corpus, lexicon_of(dictionaries), attributes, settings, keep)
-    return conform(choose_rules(sites, attributes, settings), WRAPPERS)
+    rules = study_sites(corpus, lexicon_of(dictionaries), attributes, settings, keep)
+    return conform(choose_rules(rules, attributes, settings), WRAPPERS)
 
 
 def study_sites(
     corpus: Corpus, lexicon: DataFrame, attributes: tuple[Known, ...], settings: Induction, keep: Keep = cached
 ) -> DataFrame:
-    """One row a `site`: how many `pages` were studied, and the statistics of its short list as `rules`."""
+    """Site after site, its rows of STATISTICS and one that says how many pages were `studied`."""
     lexicon = keep(LEXICON, lexicon)
     studied = keep(STUDIED, study_pages(corpus, lexicon, settings))
     shortlists = shortlist(propose_rules(corpus, studied, attributes, settings))
@@ -48,18 +47,17 @@ def study_sites(
     if _has_several_sites(studied):
         statistics = keep(STATISTICS, statistics)
         # Only this first choice teaches, and it rests on the dictionaries alone: no error comes back to its source.
-        statistics = borrow(statistics, choose_rules(_by_site(statistics, studied), attributes, settings))
-    return _by_site(statistics, studied)
+        statistics = borrow(statistics, choose_rules(_in_site_order(statistics, studied), attributes, settings))
+    return _in_site_order(statistics, studied)
 
 
-def choose_rules(sites: DataFrame, attributes: tuple[Known, ...], settings: Induction) -> DataFrame:
-    return map_rows(sites, partial(choose_for_sites, attributes, settings), CHOICES)
+def choose_rules(rules: DataFrame, attributes: tuple[Known, ...], settings: Induction) -> DataFrame:
+    return map_rows(rules, lambda rows: choose_for_sites(attributes, settings, by_site(rows)), CHOICES)
 
 
-def _by_site(statistics: DataFrame, studied: DataFrame) -> DataFrame:
-    rules = statistics.groupBy("site").agg(F.collect_list(F.struct(*statistics.columns)).alias("rules"))
-    sites = studied.groupBy(F.col("group").alias("site")).agg(F.count("*").alias("pages"))
-    return sites.join(rules, "site", "left")
+def _in_site_order(statistics: DataFrame, studied: DataFrame) -> DataFrame:
+    sites = studied.groupBy(F.col("group").alias("site")).agg(F.count("*").alias("studied"))
+    return statistics.unionByName(sites, allowMissingColumns=True).repartition("site").sortWithinPartitions("site")
 
 
 def _has_several_sites(studied: DataFrame) -> bool:

@@ -1,6 +1,8 @@
 """A site's choices as rows, with the evidence for each wrapper and the reason for each gap in words."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from gleanery.udfs.wrappers.choice import Choice, choose
@@ -13,6 +15,13 @@ from gleanery.udfs.wrappers.target import Known, Target, targets_of
 RELIABLE = 0.85
 # A sign is worth a mention if most values show it.
 MOSTLY = 0.5
+
+
+def by_site(rows: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
+    """From rows of STATISTICS in site order, among which is one that says how many pages were `studied`."""
+    for site, own in groupby(rows, itemgetter("site")):
+        *rules, summary = sorted(own, key=lambda row: row["studied"] or 0)
+        yield {"site": site, "pages": summary["studied"], "rules": rules}
 
 
 def choose_for_sites(

@@ -97,8 +97,8 @@ def _differs(verdict: Verdict, column: Column) -> bool:
 def _read(verdicts: Sequence[Verdict], settings: Induction) -> Reading:
     """The best field, and then the best for the pages that it leaves, for as long as there is one."""
     reading = Reading(())
-    while fitting := [each for each in verdicts if _is_credible(each) and reading.admits(each.column)]:
-        if reading.columns and fitting[0].confidence < FURTHER_CONFIDENCE:
+    while fitting := [each for each in verdicts if each.confidence and reading.admits(each.column)]:
+        if fitting[0].confidence < (FURTHER_CONFIDENCE if reading.columns else LEAST_CONFIDENCE):
             break
         column = _most_complete(fitting) if settings.uses(Evidence.AGREEMENT) else fitting[0].column
         reading = Reading((*reading.columns, column))

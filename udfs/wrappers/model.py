@@ -18,6 +18,8 @@ KIND_PRIOR = -4.5
 # Beyond these odds a question is settled, and more evidence counts for little against the other questions.
 SETTLED = 3.0
 SETTLED_SLOPE = 0.3
+# A rule by position alone is a little less likely to read one field than a rule by a caption is.
+FRAILTY_PRIOR = 0.05
 # A mark that a template prints stands on at least this share of pages.
 REGULAR = 0.9
 # Keeps one strange trait from outweighing any number of hits.
@@ -43,7 +45,7 @@ class Verdict:
 
     @property
     def score(self) -> float:
-        return _settled(self.kind) + _settled(self.belonging) + self.form
+        return _settled(self.kind) + _settled(self.belonging) + self.form - FRAILTY_PRIOR * self.column.frailty
 
     @property
     def confidence(self) -> float:

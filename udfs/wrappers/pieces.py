@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from gleanery.udfs.values.keys import CACHED_TEXTS, Type, key_of
@@ -20,6 +21,8 @@ PHRASE_WORDS = 12
 _MARK = re.compile(r" ?[|·•»›—] ?| [-–/>] |: |; |, | ?\(| #| (?:by|for|in|at|on|from) |：")
 _LEADING_SIGNS = re.compile(r"[^\w\s(\"'“‘$€£¥+¿¡\[]+")
 _TRAILING_SIGN = re.compile(r"[,;:|·•/.–—-]\Z")
+_INNER_CAPTION = re.compile(r"\b[^\W\d]{2,20}:(?= )")
+_WITH_UNIT = re.compile(r"[\d.,]+ [a-z]{1,8}\.?")
 _BRACKETED = re.compile(r"\([^()]*\)")
 # Templates add a year or the site's name with these, also to a value that has the same mark inside.
 _APPENDING = ("(", "|", " - ", " – ", "—")
@@ -57,6 +60,7 @@ def _cleanups(text: str) -> Iterator[tuple[Step, ...]]:
             yield head + tail
             if not (head and tail):
                 yield from (head + tail + split for split in _splits(_cut(rest, tail)))
+    yield from _captioned_parts(text)
     words = text.split(" ")
     for count in range(1, min(len(words), AFFIX_WORDS + 1) if len(words) <= PHRASE_WORDS else 0):
         prefix, suffix = " ".join(words[:count]), " ".join(words[-count:])
@@ -65,6 +69,19 @@ def _cleanups(text: str) -> Iterator[tuple[Step, ...]]:
             yield from (head + split for split in ((), *_splits(_cut(text, head))))
         if suffix.replace(" ", "").isalpha():
             yield (Step("drop-suffix", f" {suffix}"),)
+
+
+def inner_captions(text: str) -> list[str]:
+    """Those of a text that holds several fields, as "Height: 6-5 | Weight: 210" does."""
+    found = _INNER_CAPTION.findall(text) if len(text) <= LONGEST_CUT else []
+    return found if len(found) > 1 else []
+
+
+def _captioned_parts(text: str) -> Iterator[tuple[Step, ...]]:
+    captions = inner_captions(text)
+    for caption, following in zip_longest(captions, captions[1:]):
+        steps = (Step("after", caption), *([Step("before", following)] if following else []))
+        yield from (steps + tail for tail in _tails(_cut(text, steps), after_head=True))
 
 
 def _heads(text: str) -> Iterator[tuple[Step, ...]]:
@@ -87,6 +104,8 @@ def _tails(text: str, after_head: bool) -> Iterator[tuple[Step, ...]]:
         yield (Step("before", ")"),)
     if sign := _TRAILING_SIGN.search(text):
         yield (Step("drop-suffix", sign[0]),)
+    if _WITH_UNIT.fullmatch(text):
+        yield (Step("before", " "),)
     marks = _marks(text)
     for mark in marks[:1] if after_head else marks:
         if text.count(mark) > 1 or mark in _APPENDING:

@@ -13,7 +13,7 @@ from gleanery.udfs.html.outline import Outline
 from gleanery.udfs.html.tree import parse_html
 from gleanery.udfs.item import Item
 from gleanery.udfs.values.keys import key_of
-from gleanery.udfs.wrappers.pieces import Piece, pieces, uncaptioned
+from gleanery.udfs.wrappers.pieces import Piece, inner_captions, pieces, uncaptioned
 from gleanery.udfs.wrappers.selectors import Spot, selectors
 from gleanery.udfs.wrappers.spots import spots, text_codes
 from gleanery.udfs.wrappers.target import (
@@ -110,7 +110,7 @@ def _by_name(places: Iterable[Spot], outline: Outline) -> dict[str | frozenset[s
     named: dict[str | frozenset[str], list[Spot]] = defaultdict(list)
     for spot in places:
         named[markup_words(spot.element)].append(spot)
-        for caption in dict.fromkeys(captions(spot.text, outline)):
+        for caption in dict.fromkeys(inner_captions(spot.value) or captions(spot.text, outline)):
             named[caption].append(spot)
     return named
 

@@ -9,6 +9,8 @@ from gleanery.udfs.html.outline import CAPTION_LENGTH, Outline, Text
 from gleanery.udfs.html.tree import Element
 from gleanery.udfs.values.keys import Type, key_of
 from gleanery.udfs.wrappers.hooks import can_be_quoted, hooks, literal, tag_test, xpath_normalised
+from gleanery.udfs.wrappers.pieces import inner_captions
+from gleanery.udfs.wrappers.rule import string_value
 
 # Hooks further up than the nearest few hold whole regions of the page.
 HOOKED_ANCESTORS = 3
@@ -69,6 +71,10 @@ def selectors(spot: Spot, outline: Outline) -> list[Selector]:
             for ending in endings
         ),
     ]
+    if spot.text.attribute:  # where the page also prints the address, that is its spelling
+        found = [
+            each._replace(frailty=each.frailty + Frailty.POSITION) for each in found if each.rest.endswith("@href")
+        ]
     return list(dict.fromkeys(found))
 
 
@@ -79,13 +85,19 @@ def _endings(spot: Spot, outline: Outline) -> list[str]:
     if spot.whole:
         return [""]
     inside = outline.within(spot.element)
-    if len(inside) == 1:
+    if len(inside) == 1 and string_value(spot.element) == spot.value:  # a script would add to it
         return [""]
     own = [text for text in inside if text.parent is spot.element]
     if len(own) == 1:
         return ["/text()"]
-    numbered = f"/{_WORDED}[{own.index(spot.text) + 1}]"
+    numbered = f"/{_WORDED}[{_texts_until(spot.element, spot.text.after)}]"
     return [numbered, "/text()"] if len(spot.text.run) > 1 else [numbered]
+
+
+def _texts_until(parent: Element, last: Element | None) -> int:
+    """Its own texts that XPath does not take for blank, up to that which follows the child `last`."""
+    children = () if last is None else (last, *last.itersiblings(preceding=True))
+    return sum(bool(xpath_normalised(text or "")) for text in (parent.text, *(child.tail for child in children)))
 
 
 def _by_hook(line: Sequence[Element]) -> Iterator[Selector]:
@@ -160,8 +172,8 @@ def _from_caption(
         if spot.text.attribute:
             yield Selector(f"//{tag_test(spot.element)}[{test}]", endings[0], frailty)
         elif not spot.whole:
-            passed = outline.texts[caption.place + 1 : spot.text.place]
-            position = 1 + sum(text.parent is spot.element for text in passed)
+            passed = _texts_until(spot.element, caption.after if branch is None else branch.getprevious())
+            position = _texts_until(spot.element, spot.text.after) - passed
             yield Selector(anchor, f"{start}/following-sibling::{_WORDED}[{position}]", frailty)
         return
     for step in _sibling_steps(below[0], branch, caption, test):
@@ -189,9 +201,11 @@ def _has_namesakes(element: Element) -> bool:
 
 def _by_own_caption(spot: Spot) -> Iterator[Selector]:
     """For a text that begins with its caption, as in "Publisher: Penguin"."""
+    node = tag_test(spot.element) if spot.whole else f"{tag_test(spot.element)}/text()"
+    for inner in inner_captions(spot.value):
+        yield Selector(f"//{node}[contains(., {literal(inner)})]", "", int(spot.whole), inner)
     caption, colon, rest = xpath_normalised(spot.text.raw).partition(":")
     if colon and rest and 0 < len(caption) <= CAPTION_LENGTH and can_be_quoted(caption):
-        node = tag_test(spot.element) if spot.whole else f"{tag_test(spot.element)}/text()"
         yield Selector(f"//{node}[starts-with(normalize-space(), {literal(caption + colon)})]", "", int(spot.whole))
 
 

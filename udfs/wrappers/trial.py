@@ -109,13 +109,14 @@ class _Trial:
             share = _share_of_list(text, value, taken, cleanup, target) if whole == text.value else 1.0
             offcut, chance = _offcut(whole, cleanup), target.look(value).chance
             weight = (1 - chance) ** self._draws.get(attribute, 0)
-            signs = self._signs(text, value, target, *crowd, share, float(offcut is not None))
+            signs = self._signs(text, value, target, cleanup, *crowd, share, float(offcut is not None))
             rows.append((value[:SHOWN_LENGTH], key_of(value).code, chance, weight, offcut, *signs))
         return rows
 
-    def _signs(self, text: Text, value: str, target: Target, *of_selection: float) -> Signs:
+    def _signs(self, text: Text, value: str, target: Target, cleanup: Cleanup, *of_selection: float) -> Signs:
         look, setting = target.look(value), self._setting(text)
-        caption = max(map(target.called, setting.captions), default=0.0)
+        inner = [mark for verb, mark in cleanup.steps[:1] if verb == "after" and mark.endswith(":")]
+        caption = max(map(target.called, inner or setting.captions), default=0.0)
         return Signs(
             look.shape,
             look.words,

@@ -102,7 +102,7 @@ def test_a_wrapper_gives_its_evidence_and_runner_up(albums):
 
 
 def test_a_gap_says_why(albums, small):
-    assert "No text" in albums["bot_wall", "label"]["reason"]
+    assert "'Access denied', is the same on every page" in albums["bot_wall", "label"]["reason"]
     assert "the same on every page" in albums["subtitles", "genre"]["reason"]
     assert "empty" in small["question mark", "isbn"]["reason"]
     assert small["unreadable", "title"]["xpath"] is None
