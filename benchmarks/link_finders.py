@@ -21,13 +21,13 @@ _LINKIFY = LinkifyIt(options={"fuzzy_link": True, "fuzzy_email": False})
 
 
 def _with_annotations(in_text: Callable[[PdfSheet], Iterable[str]]) -> Finder:
-    """Other tools get what Gleanery gets: the same text, the annotations, and the same normalising."""
+    """Other tools get what Gleanery gets: the same text, the annotations, final punctuation cut, and normalising."""
 
     def find(content: bytes) -> Iterator[str]:
         with opened(content, Limits()) as document, closing(Sheets(document)) as sheets:
             for sheet in sheets:
                 targets = [target for target in sheet.annotations.by_target if "://" in target]
-                yield from filter(None, map(normalise, [*in_text(sheet), *targets]))
+                yield from filter(None, (normalise(url.rstrip(".,;")) for url in (*in_text(sheet), *targets)))
 
     return find
 

@@ -23,6 +23,10 @@ _LOOK_ALIKES = {
 }
 
 
+def _bytes_swapped(match: re.Match[str]) -> str:
+    return match[0].encode("utf-16-le").decode("utf-16-be")
+
+
 def _tilde_over_letter(match: re.Match[str]) -> str:
     return "~" + unicodedata.normalize("NFD", match[0])[0]
 
@@ -30,6 +34,8 @@ def _tilde_over_letter(match: re.Match[str]) -> str:
 _MENDS: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str], Repair], ...] = (
     (re.compile("[\ufb00-\ufb06ĳ]"), lambda match: unicodedata.normalize("NFKC", match[0]), Repair.LIGATURE),
     (re.compile(f"(?<=[a-z])[{''.join(_CALIBRI)}]|[ƟƩ](?=[a-z])"), lambda match: _CALIBRI[match[0]], Repair.LIGATURE),
+    # Some writers give a ligature's letters with their two bytes swapped, which makes them Chinese.
+    (re.compile("(?<=[!-~])[昀琀][昀椀氀琀]{1,2}"), _bytes_swapped, Repair.LIGATURE),
     (re.compile(r"(?<=\w)¼"), "=", Repair.CHARACTER),  # as a maths font that journals use codes it
     # TeX's \~ puts an accent on the next letter, and authors who know that turn to maths instead.
     (re.compile("(?<=/)(?:[ãẽĩõũñỹṽ]|[a-zA-Z]\u0303)(?=[a-zA-Z])"), _tilde_over_letter, Repair.TILDE),

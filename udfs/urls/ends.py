@@ -18,7 +18,7 @@ _CITATION = r"[.,;]?\[\d+(?:[,-]\d+)*\](?![\w=\[/])"
 _REMARK = r"[.,;(\[]{1,3}(?i:accessed|retrieved|last|visited|cited|viewed)(?![\w/=.-])|[.,;](?:doi|DOI|PMID|arXiv):"
 _AFTER_FILE = r"(?:(?<=\.html)|(?<=\.htm)|(?<=\.pdf))(?:\.[A-Z][a-z]*\W{0,4}$|[,(\[])"
 _AFTER_SLASH = r"(?<=/)(?:\.[A-Z][a-z]+\W{0,4}$|,[a-zA-Z]*\W{0,4}$|\)?-$)"
-_YEAR = r"(?<=[a-zA-Z/])(?:,(?:19|20)\d\d|\.?\((?:19|20)\d\d\))[.,;]$"
+_YEAR = r"(?<=[a-zA-Z/]),(?:19|20)\d\d[.,;]$|(?<!_)\.?\((?:19|20)\d\d\)[.,;]$"
 _STOPS = (_FOREIGN_SIGN, _UNSPACED_SCRIPT, _TAG, _CITATION, _REMARK, _AFTER_FILE, _AFTER_SLASH, _YEAR, "''")
 # None begins with a plain letter or digit, and saying so first saves trying each of them there.
 _STOP = re.compile(f"(?=[^a-zA-Z0-9/])(?:{'|'.join(_STOPS)})")

@@ -31,6 +31,7 @@ _USER_FOLDER = re.compile(r"(?!and/)[a-z]\w{1,15}/")
 _ANOTHER_HOST = re.compile(r"(?:[a-z][a-z0-9-]+\.)+(?:com|org|net|edu|gov)(?:/|$)")
 _NOT_LATIN = re.compile(r"[\u0370-\u1cff\u2e80-\ud7ff]")
 
+_ANY_HEAD = "http://host/"  # lets a tail be trimmed as the end of a URL is
 _SIGNS = "/?#&=_%~.-"
 _LEADING_SIGN = re.compile(rf"[{_SIGNS}]+\w|/$")
 _ABBREVIATION = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]?")
@@ -40,6 +41,7 @@ _LIST_NUMBER = re.compile(r"[1-9]\d{0,2}(?:\.\d{1,2})*[.)]?")
 _YEAR = re.compile(r"(?:19|20)\d\d[a-z]?")
 _NAME = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)?")
 _RUN_TOGETHER = re.compile(r"[a-z]{3}[A-Z][a-z]")  # which McKay and mRNA are not
+_LETTER_SPACED = re.compile(r"(?:[!-~] ){6}")  # as publishers print a URL that may break after any letter
 _SIGN_APART = re.compile(rf"[{_SIGNS}](?: |$|[a-z])")
 _AFTER_URL = re.compile(r"[(\[.,;]|(?:last )?(?:accessed|retrieved|visited|cited)|PMID", re.IGNORECASE)
 _CLOSER = {"(": ")", "[": "]", "<": ">", "{": "}", "“": "”", '"': '"', "⟨": "⟩", "〈": "〉"}
@@ -126,13 +128,29 @@ def _head_odds(seam: Seam, vocabulary: Vocabulary) -> float:
 
 
 def _tail_odds(seam: Seam, vocabulary: Vocabulary) -> float:
-    tail = trim(f"http://host/{seam.tail}x")[12:].removesuffix("x").rstrip(".,;:!?'") or seam.tail
+    tail = trim(f"{_ANY_HEAD}{seam.tail}x").removeprefix(_ANY_HEAD).removesuffix("x").rstrip(".,;:!?'") or seam.tail
     closing = seam.tail[len(tail) :]
     closes = STRONG if _CLOSER.get(seam.opener, " ") in closing else 0.0
+    if (odds := _spaced_out_odds(seam, closing)) is not None or (odds := _telling_odds(tail, seam)) is not None:
+        return odds
+    if tail.replace(".", "").isdigit() and (odds := _number_odds(tail, closing, seam)) is not None:
+        return odds + closes / 2
+    if _NAME.fullmatch(tail):
+        return _word_odds(tail, closing, seam, vocabulary) + closes * (tail not in FUNCTION_WORDS)
+    return _shape_odds(tail) + closes
+
+
+def _spaced_out_odds(seam: Seam, closing: str) -> float | None:
+    """For the pieces of a URL that is printed with spaces around its signs or letters; None for the rest."""
     if len(seam.tail) == 1 and seam.tail in _SIGNS.replace("/", ""):
         return STRONG if seam.spaces and seam.gap.is_space else -HINT
     if not closing and _SIGN_APART.match(seam.rest_of_line) and (seam.spaces or seam.rest_of_line[0] in "./_"):
         return SIGN
+    return STRONG if seam.gap.is_break and _LETTER_SPACED.match(f"{seam.tail} {seam.rest_of_line}") else None
+
+
+def _telling_odds(tail: str, seam: Seam) -> float | None:
+    """For tails whose form says what they are, whatever follows; None for the rest."""
     if _LABEL.match(seam.tail) or (_ABBREVIATION.fullmatch(seam.tail.rstrip(",;:")) and "." in tail):
         return -STRONG
     if _NOT_LATIN.search(tail) and seam.head.isascii() and not seam.head.endswith(("/wiki/", "=")):
@@ -141,13 +159,7 @@ def _tail_odds(seam: Seam, vocabulary: Vocabulary) -> float:
         return HINT if seam.head.endswith(tuple(_SIGNS.replace(".", ""))) else -STRONG
     if _LEADING_SIGN.match(tail):
         return STRONG + HINT
-    if _DATE.fullmatch(tail) and "doi.org/" not in seam.head:
-        return -HINT
-    if tail.replace(".", "").isdigit() and (odds := _number_odds(tail, closing, seam)) is not None:
-        return odds + closes / 2
-    if _NAME.fullmatch(tail):
-        return _word_odds(tail, closing, seam, vocabulary) + closes * (tail not in FUNCTION_WORDS)
-    return _shape_odds(tail) + closes
+    return -HINT if _DATE.fullmatch(tail) and "doi.org/" not in seam.head else None
 
 
 def _number_odds(number: str, closing: str, seam: Seam) -> float | None:

@@ -88,6 +88,11 @@ def test_a_url_stretched_around_its_signs():
     ]
 
 
+def test_a_line_with_a_space_of_no_width_after_each_letter():
+    rest = Text(" ".join("dsAndMaps"), y=688)
+    assert urls([Text("http://example.org/Bir"), "-2.78 Tw", rest]) == ["http://example.org/BirdsAndMaps"]
+
+
 def test_a_rotated_page():
     page = [Text("http://example.org/birds/", 100, 100, turned=True), Text("all_counts.csv", 112, 100, turned=True)]
     assert urls(page) == [WHOLE]

@@ -75,6 +75,8 @@ def test_the_true_end(url, sentence):
         ("at https://doi.org/10.1000/17\n62. It is free", "https://doi.org/10.1000/1762"),
         ("61. At https://doi.org/10.1000/17\n62. The Survey", "https://doi.org/10.1000/17"),
         ("https://doi.org/10.1000/j.soil.20\n13.12.001", "https://doi.org/10.1000/j.soil.2013.12.001"),
+        ("http://example.org/wild昀椀re", "http://example.org/wildfire"),
+        ("https://doi.org/10.1000/x17(2015).", "https://doi.org/10.1000/x17"),
         ("http://example.org/informa\ntion", "http://example.org/information"),
         ("http://example.org/cli-\nmate/", "http://example.org/climate/"),
         ("http://authorser-\nvices.example.org/", "http://authorservices.example.org/"),
