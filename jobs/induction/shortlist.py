@@ -34,20 +34,27 @@ def propose_rules(corpus: Corpus, studied: DataFrame, attributes: tuple[Known, .
     return pages.map(partial(_proposals, corpus.limits, attributes), PROPOSALS)
 
 
-def shortlist(proposals: DataFrame) -> DataFrame:
-    """One row a site: its `group`, and its `candidates`."""
+def count_votes(proposals: DataFrame) -> DataFrame:
+    """One row a rule and cue. A menu's hits are the same on every page, and so count once."""
     pages = F.size(F.collect_set("page"))
     support = F.max("strength") * F.least(pages, F.size(F.collect_set("code")))
     votes = (support * (1 - FRAILTY_DISCOUNT * F.min("frailty"))).alias("votes")
     rules = proposals.repartition("site").groupBy(*RULE, "cue")
     voted = rules.agg(votes, pages.alias("pages"), F.min("frailty").alias("frailty"), F.min("field").alias("field"))
+
+    # Only pages with several values can vote for splitting them, so such a rule also has the votes of its plain form.
+    cuts = F.regexp_replace("cleanup", r"(^| \| )split .*", "")
+    alike = Window.partitionBy("site", "attribute", "cue", "anchor", "rest", cuts)
+    shared = F.when(cuts != F.col("cleanup"), F.max("votes").over(alike)).otherwise(F.col("votes"))
     # A hit may be all that a site has, but what else only one page of several proposes is an accident.
     is_small = F.max("pages").over(Window.partitionBy("site")) <= FEW_PAGES
-    seconded = voted.withColumn("seconded", (F.col("pages") > 1) | (F.col("cue") == Cue.HIT.value) | is_small)
+    seconded = (F.col("pages") > 1) | (F.col("cue") == Cue.HIT.value) | is_small
+    return voted.withColumns({"votes": shared, "seconded": seconded}).where("seconded")
 
-    varied = (
-        seconded.where("seconded").withColumn("place", _place_by("field")).where(F.col("place") <= PLACES_FOR_A_FIELD)
-    )
+
+def shortlist(voted: DataFrame) -> DataFrame:
+    """One row a site: its `group`, and its `candidates`."""
+    varied = voted.withColumn("place", _place_by("field")).where(F.col("place") <= PLACES_FOR_A_FIELD)
     places = F.create_map(*(F.lit(part) for cue, count in PLACES.items() for part in (cue.value, count)))
     listed = (
         varied.withColumn("votes", F.col("votes") / F.col("place"))

@@ -13,7 +13,7 @@ from gleanery.jobs.frames import Keep, cached, conform, map_rows
 from gleanery.jobs.induction.lexicon import describe, lexicon_of
 from gleanery.jobs.induction.rule_statistics import borrow, rule_statistics, try_rules
 from gleanery.jobs.induction.sampling import study_pages
-from gleanery.jobs.induction.shortlist import propose_rules, shortlist
+from gleanery.jobs.induction.shortlist import count_votes, propose_rules, shortlist
 from gleanery.schemas.induction import CHOICES, LEXICON, STATISTICS, STUDIED
 from gleanery.schemas.records import WRAPPERS
 from gleanery.udfs.wrappers.account import by_site, choose_for_sites
@@ -42,7 +42,7 @@ def study_sites(
     """Site after site, its rows of STATISTICS and one that says how many pages were `studied`."""
     lexicon = keep(LEXICON, lexicon)
     studied = keep(STUDIED, study_pages(corpus, lexicon, settings))
-    shortlists = shortlist(propose_rules(corpus, studied, attributes, settings))
+    shortlists = shortlist(count_votes(propose_rules(corpus, studied, attributes, settings)))
     statistics = rule_statistics(try_rules(corpus, studied, shortlists, attributes, settings), lexicon)
     if _has_several_sites(studied):
         statistics = keep(STATISTICS, statistics)

@@ -102,7 +102,16 @@ def _read(verdicts: Sequence[Verdict], settings: Induction) -> Reading:
             break
         column = _most_complete(fitting) if settings.uses(Evidence.AGREEMENT) else fitting[0].column
         reading = Reading((*reading.columns, column))
+        # A rule that often gives a rival field's values is that field's, even if it never met this one on a page.
+        rivals = [each.column for each in verdicts if _is_credible(each) and _contradicts(each.column, column)]
+        verdicts = [each for each in verdicts if all(each.column.overlap(rival) < 1 / 4 for rival in rivals)]
     return reading
+
+
+def _contradicts(rival: Column, column: Column) -> bool:
+    """Whether it gives other values on the same pages, and known ones among them."""
+    others = [cell for cell in rival.cells if cell.code not in column.by_page.get(cell.page, [cell.code])]
+    return column.overlap(rival) < 1 / 2 and any(cell.hit for cell in others)
 
 
 def _most_complete(verdicts: Sequence[Verdict]) -> Column:

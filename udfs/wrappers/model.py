@@ -37,6 +37,7 @@ class Verdict:
     belonging: float
     form: float  # never above 0: the logarithm of the share of the field's values that it gives whole and clean
     presumed: float  # the part of `support` that a heading has on any site
+    role: float  # among fields of one kind, such as a player's teams, only the caption says which is meant
     prior: float = KIND_PRIOR
 
     @property
@@ -45,7 +46,8 @@ class Verdict:
 
     @property
     def score(self) -> float:
-        return _settled(self.kind) + _settled(self.belonging) + self.form - FRAILTY_PRIOR * self.column.frailty
+        answers = _settled(self.kind) + _settled(self.belonging) + self.form
+        return answers + self.role - FRAILTY_PRIOR * self.column.frailty
 
     @property
     def confidence(self) -> float:
@@ -67,14 +69,14 @@ def probability(log_odds: float) -> float:
 
 def judge(column: Column, target: Target, pages: int, settings: Induction) -> Verdict:
     """`pages` were studied."""
-    support, presumed = _dictionary(column, settings), 0.0
+    support, presumed, role = _dictionary(column, settings), 0.0, 0.0
     belonging, form = FAIR, math.log(column.pages / pages) + _completeness(column) + _cutting(column, target)
     if settings.uses(Evidence.LABELS):
         naming = (
             STRONG * max(column.signs.caption, column.signs.heading * target.is_subject) + WEAK * column.signs.markup
         )
         support, presumed = support + naming, naming * column.signs.heading * target.is_subject
-        belonging += FAIR * column.signs.caption
+        belonging, role = belonging + FAIR * column.signs.caption, WEAK * column.signs.caption**2
     if settings.uses(Evidence.SHAPE):
         shape = math.log(max(column.signs.shape, LEAST_SHAPE))
         # Whatever they look like, values that the dictionary holds are of its kind.
@@ -84,7 +86,7 @@ def judge(column: Column, target: Target, pages: int, settings: Induction) -> Ve
         form += shape / 2
     if settings.uses(Evidence.BELONGING):
         belonging += _belonging(column, target)
-    return Verdict(column, support, belonging, form, presumed)
+    return Verdict(column, support, belonging, form, presumed, role)
 
 
 def excess(column: Column, settings: Induction) -> float:

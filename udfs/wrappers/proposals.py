@@ -1,5 +1,6 @@
 """The rules that one page suggests for each attribute."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import StrEnum
@@ -12,7 +13,8 @@ from xxhash import xxh3_64_hexdigest
 from gleanery.udfs.html.outline import Outline
 from gleanery.udfs.html.tree import parse_html
 from gleanery.udfs.item import Item
-from gleanery.udfs.values.keys import key_of
+from gleanery.udfs.values.keys import folded, key_of
+from gleanery.udfs.wrappers.model import LEAST_SHAPE
 from gleanery.udfs.wrappers.pieces import Piece, inner_captions, pieces, uncaptioned
 from gleanery.udfs.wrappers.selectors import Spot, selectors
 from gleanery.udfs.wrappers.spots import spots, text_codes
@@ -100,9 +102,11 @@ def _hits(
             for piece in pieces(spot.value):
                 if found := [value for value in piece.values if key_of(value).code in known]:
                     # A word that is cut from a sentence is in some dictionary or other.
-                    share = sum(map(len, found)) / len(spot.value)
-                    surprise = 1 - target.look(found[0]).chance
-                    yield _Lead(surprise * share**0.5 * _plainness(piece) * _rarity(spot, outline), spot, piece)
+                    share = min(1.0, sum(len(folded(value)) for value in found) / len(folded(spot.value) or " "))
+                    # Keys ignore punctuation, so a hit may still carry some that a better cut drops.
+                    shape = max(min(target.look(value).shape for value in piece.values), LEAST_SHAPE)
+                    strength = (1 - target.look(found[0]).chance) * math.sqrt(share * shape)
+                    yield _Lead(strength * _plainness(piece) * _rarity(spot, outline), spot, piece)
 
 
 def _by_name(places: Iterable[Spot], outline: Outline) -> dict[str | frozenset[str], list[Spot]]:

@@ -205,7 +205,7 @@ def _by_own_caption(spot: Spot) -> Iterator[Selector]:
     for inner in inner_captions(spot.value):
         yield Selector(f"//{node}[contains(., {literal(inner)})]", "", int(spot.whole), inner)
     caption, colon, rest = xpath_normalised(spot.text.raw).partition(":")
-    if colon and rest and 0 < len(caption) <= CAPTION_LENGTH and can_be_quoted(caption):
+    if colon and rest[:1] not in ("", "/") and 0 < len(caption) <= CAPTION_LENGTH and can_be_quoted(caption):
         yield Selector(f"//{node}[starts-with(normalize-space(), {literal(caption + colon)})]", "", int(spot.whole))
 
 

@@ -45,7 +45,7 @@ class Reading(NamedTuple):
 
 def _unharmed(column: Column, cleanup: Cleanup) -> bool:
     foreign = Cleanup(tuple(step for step in cleanup.steps if step not in column.rule.cleanup.steps))
-    return all(foreign.values([cell.value]) == [cell.value.strip()] for cell in column.cells)
+    return all(foreign.values([cell.value]) == [cell.value] for cell in column.cells)
 
 
 def guarded(name: str, readings: Mapping[str, Reading]) -> Rule | None:

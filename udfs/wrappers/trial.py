@@ -110,7 +110,7 @@ class _Trial:
             offcut, chance = _offcut(whole, cleanup), target.look(value).chance
             weight = (1 - chance) ** self._draws.get(attribute, 0)
             signs = self._signs(text, value, target, cleanup, *crowd, share, float(offcut is not None))
-            rows.append((value[:SHOWN_LENGTH], key_of(value).code, chance, weight, offcut, *signs))
+            rows.append((value[:SHOWN_LENGTH].rstrip(), key_of(value).code, chance, weight, offcut, *signs))
         return rows
 
     def _signs(self, text: Text, value: str, target: Target, cleanup: Cleanup, *of_selection: float) -> Signs:

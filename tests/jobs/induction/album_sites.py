@@ -166,7 +166,11 @@ def column_headings(a, rng, _):
 
 def subtitles(a, rng, _):
     """The dictionary has the titles without their subtitles."""
-    a = replace(a, title=f"{a.title}: {word(rng)} {word(rng)}") if rng.random() < 0.5 else a
+    a = (
+        replace(a, title=f"{a.title}: {' '.join(word(rng) for _ in range(rng.randint(1, 14)))}")
+        if rng.random() < 0.5
+        else a
+    )
     return html(f"{a.title} - Discs", f"<h1>{a.title}</h1><p><b>Label:</b> {a.label}</p>"), a.shows("title", "label")
 
 
