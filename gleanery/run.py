@@ -30,7 +30,7 @@ from gleanery.store import files
 from gleanery.store.frames import FILE_ROWS, Delivery, write_frames
 from gleanery.store.lock import Confirm, locked
 from gleanery.store.parts import remove_parts, write_parts
-from gleanery.store.release import Release, refuse_to_replace, sweep
+from gleanery.store.release import Release, published, refuse_to_replace, sweep
 from gleanery.store.result import MANIFEST, Result
 from gleanery.store.workspace import SCRATCH, Workspace
 from gleanery.udfs.faults import RunError, UsageError
@@ -68,7 +68,7 @@ def running(job: str, out: str, cluster: Cluster) -> Iterator["Run"]:
 
 
 def _earlier_result(job: str, out: str) -> Result | None:
-    earlier = Result.find(out)
+    earlier = published(out)
     if earlier and earlier.job != job:
         raise UsageError(f"{out} holds the result of `gleanery {earlier.job}`; give another --out.")
     refuse_to_replace(out, earlier, [MANIFEST, REPORT, ERRORS.name, job])

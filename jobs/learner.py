@@ -33,6 +33,8 @@ class Learner:
     seed: int = 0
     digest: str = ""  # of the concept and the settings: wrappers that were learnt with another are learnt again
     keep: Keep = cached
+    afresh: bool = False  # whether even wrappers with this digest are learnt again
+    lacks_a_source: bool = False  # then the dictionaries are poorer than usual, and no reason to learn anything again
 
     @classmethod
     def of(cls, values: DataFrame, labels: Mapping[str, Sequence[str]], method: Method, seed: int) -> "Learner":

@@ -6,7 +6,9 @@ from pyspark.sql import functions as F
 from gleanery.schemas.corpus import Standing
 from gleanery.schemas.state import Outcome
 
-_KEY = ("group", "id", "format")
+KEY = ("group", "id", "format")
+# Failures of a path rather than of content. Once it is mended, no row of the listing would clear them.
+_OF_A_PATH = ("unreadable", "bad_name")
 
 
 def settle(inventory: DataFrame, earlier: DataFrame | None, listed: DataFrame, prune: bool) -> DataFrame:
@@ -33,8 +35,8 @@ def is_item() -> Column:
 
 
 def _mark_known(entries: DataFrame, earlier: DataFrame) -> DataFrame:
-    known = earlier.where(is_item()).select(*_KEY, "digest", F.lit(Standing.KNOWN.value).alias("standing"))
-    return entries.join(known, [*_KEY, "digest"], "left").fillna(Standing.NEW.value, ["standing"])
+    known = earlier.where(is_item()).select(*KEY, "digest", F.lit(Standing.KNOWN.value).alias("standing"))
+    return entries.join(known, [*KEY, "digest"], "left").fillna(Standing.NEW.value, ["standing"])
 
 
 def _history(earlier: DataFrame, entries: DataFrame, listed: DataFrame) -> DataFrame:
@@ -49,6 +51,7 @@ def _history(earlier: DataFrame, entries: DataFrame, listed: DataFrame) -> DataF
     )
     failures = (
         earlier.where(~is_item() & (F.col("outcome") == Outcome.FAILED.value))
+        .where(~F.col("kind").isin(*_OF_A_PATH))
         .join(listed.select(F.col("piece.path").alias("file")), "file", "left_anti")
         .join(entries.select("group", "id"), ["group", "id"], "left_anti")
     )
@@ -60,7 +63,7 @@ def _settle_clashes(entries: DataFrame) -> DataFrame:
     # Without a time of capture, what the sources hold now outranks history.
     moment = F.coalesce(F.unix_micros("fetched_at"), F.when(~is_gone(), F.lit(2**62)))
     order = [moment.desc_nulls_last(), is_gone(), F.col("file"), F.col("piece.start"), F.col("position")]
-    rivals = Window.partitionBy(*_KEY).orderBy(*order, "fingerprint")
+    rivals = Window.partitionBy(*KEY).orderBy(*order, "fingerprint")
     so_far = rivals.rowsBetween(Window.unboundedPreceding, Window.currentRow)
     spot = F.struct("fingerprint", "position")
     ranked = entries.select(

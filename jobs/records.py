@@ -129,7 +129,10 @@ def _learn_what_is_missing(
     corpus: Corpus, sizes: Mapping[str, int], learner: Learner, inherited: _Wrappers
 ) -> tuple[_Wrappers, set[str]]:
     """The wrappers of sites that the corpus lacks stay as they are, since they could not be replaced."""
-    kept = {site: upkeep.up_to_date(inherited.get(site, ()), learner.labels, learner.digest) for site in sizes}
+    if learner.afresh:
+        inherited = inherited | {site: list(map(upkeep.disowned, inherited.get(site, ()))) for site in sizes}
+    digest = None if learner.lacks_a_source else learner.digest
+    kept = {site: upkeep.up_to_date(inherited.get(site, ()), learner.labels, digest) for site in sizes}
     due = {site for site in sizes if learner.labels.keys() - {wrapper.attribute for wrapper in kept[site]}}
     if due:
         learnt = learner.learn(corpus if due == sizes.keys() else corpus.only(_frame_of_sites(corpus, due)), due)

@@ -7,6 +7,9 @@ import pyarrow as pa
 from gleanery.schemas.links import DAY, TEXTS
 from gleanery.schemas.table import COUNT, FLAG, INSTANT, INTEGER, NUMBER, TEXT, table
 
+# Of its rows in `errors`.
+STAGE = "audit"
+
 
 class Live(StrEnum):
     OK = "ok"

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+import pyarrow as pa
+
 from gleanery.schemas.corpus import ITEMS, OUTCOMES
 from gleanery.schemas.table import COUNT, FLAG, TEXT, table
 
@@ -40,6 +42,9 @@ INVENTORY = table(
 # and of the extractor's version and arguments. A failure is `valid_for` one run, or one set of limits.
 PARSED = table("parsed", task=TEXT, kind=TEXT, message=TEXT, valid_for=TEXT, part=TEXT)
 
+# Where the result of one extractor, named after its table, lies for an item.
+_STORED = table("stored", extractor=TEXT, task=TEXT, parsed_part=TEXT)
+
 # One row for every entry of a run's sources and every item kept from before.
 # Only an item that stands for its key has a `digest`. The last two columns name the parts that the row needs.
 LEDGER = table(
@@ -49,9 +54,8 @@ LEDGER = table(
     digest=TEXT,
     file=TEXT,
     file_stamp=TEXT,
-    task=TEXT,
     inventory_part=TEXT,
-    parsed_part=TEXT,
+    results=pa.list_(_STORED.struct),
 )
 
 # The ledger before parsing, with what it takes to find each item.

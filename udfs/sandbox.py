@@ -15,18 +15,25 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
-from gleanery.udfs.faults import ItemError
+from gleanery.udfs.faults import ItemError, RunError
 from gleanery.udfs.limits import MEGABYTE, Limits
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# Parsers free a whole tree after each item. Keeping that memory for the next saves a twentieth of their time.
+_MALLOC = "glibc.malloc.mxfast=0:glibc.malloc.trim_threshold=67108864:glibc.malloc.mmap_threshold=16777216"
+_SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "GLIBC_TUNABLES": _MALLOC}
+
 _children = threading.local()
 
 
 def sandboxed(limits: Limits, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Call an importable function in the child. Whatever goes wrong there is raised here as an `ItemError`."""
-    request = pickle.dumps((limits, function, args, kwargs), pickle.HIGHEST_PROTOCOL)
+    """Call an importable function in the child. Whatever goes wrong in it is raised here as an `ItemError`.
+
+    If the child cannot even import it, that is no fault of the item, and a `RunError`.
+    """
+    request = pickle.dumps((limits, pickle.dumps(function), args, kwargs), pickle.HIGHEST_PROTOCOL)
     child = _child()
     assert child.stdin
     assert child.stdout
@@ -39,7 +46,7 @@ def sandboxed(limits: Limits, function: Callable[P, T], *args: P.args, **kwargs:
     except BaseException:
         _stop(child)  # or its late answer would be taken for the next item's
         raise
-    if isinstance(answer, ItemError):
+    if isinstance(answer, ItemError | RunError):
         raise answer
     return cast(T, answer)
 
@@ -52,7 +59,7 @@ def _child() -> "subprocess.Popen[bytes]":
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(_import_path()), "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(_import_path()), **_SETTINGS},
         )
     return child
 
@@ -93,7 +100,11 @@ def serve() -> None:
     os._exit(0)
 
 
-def _answer(limits: Limits, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> bytes:
+def _answer(limits: Limits, pickled_function: bytes, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bytes:
+    try:
+        function = pickle.loads(pickled_function)
+    except (ImportError, OSError) as error:
+        return pickle.dumps(RunError(f"{sys.executable} cannot load the parser: {error}"))
     _cap_memory(limits.memory_bytes)
     signal.setitimer(signal.ITIMER_REAL, limits.seconds)
     try:

@@ -13,11 +13,10 @@ from typer import Argument, Option
 from gleanery.commands.audit_summary import announce, print_summary
 from gleanery.commands.options import ENGINE, Engine
 from gleanery.jobs.audit import AuditSettings, measure_rot
-from gleanery.jobs.auditing.archive import STAGE
 from gleanery.progress import step
 from gleanery.report.page import render_report
 from gleanery.run import Run, running
-from gleanery.schemas.audit import CHECKS, LOOKUPS, PUBLISHED
+from gleanery.schemas.audit import CHECKS, LOOKUPS, PUBLISHED, STAGE
 from gleanery.schemas.corpus import ERRORS
 from gleanery.schemas.links import LINKS, PAPERS
 from gleanery.schemas.table import Table

@@ -5,11 +5,11 @@ from collections import Counter
 import pyarrow.compute as pc
 
 from gleanery.jobs.audit import AuditSettings, Plan
-from gleanery.jobs.auditing.archive import STAGE, expected_seconds
+from gleanery.jobs.auditing.archive import expected_seconds
 from gleanery.progress import say, warn
 from gleanery.report.text import counted
 from gleanery.run import REPORT
-from gleanery.schemas.audit import AUDIT, DEAD_LINKS, SAVE_NOW, Live
+from gleanery.schemas.audit import AUDIT, DEAD_LINKS, SAVE_NOW, STAGE, Live
 from gleanery.schemas.corpus import ERRORS
 from gleanery.store.result import Result
 from gleanery.udfs.audit.reasons import ArchiveReason, Reason

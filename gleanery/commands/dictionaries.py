@@ -38,7 +38,7 @@ class LinkedData:
 LINKED_DATA = LinkedData()
 
 
-class _Staged(NamedTuple):
+class Staged(NamedTuple):
     dictionaries: DataFrame
     fetches: list[Fetch]
     pages: DataFrame | None  # the outcome of each, if markup was harvested
@@ -66,7 +66,7 @@ def dictionaries(
         raise UsageError(f"--pages would go unread, as no attribute of {concept} has the key 'markup'.")
     listing = intake.find(pages, out, Kind.PAGES) if pages else None
     with running("dictionaries", out, engine.cluster) as run:
-        staged = _stage(run, loaded, run.corpus(listing) if listing else None, linked_data)
+        staged = stage_dictionaries(run, loaded, run.corpus(listing) if listing else None, linked_data)
         if staged.pages is not None:
             run.add_errors(failures(staged.pages, "markup"))
         tallies = [Tally(**row.asDict()) for row in tally(staged.dictionaries).collect()]
@@ -78,12 +78,8 @@ def dictionaries(
     print(f"{kept:,} values are kept in {out.rstrip('/')}/{DICTIONARIES.name}")
 
 
-def stage_dictionaries(run: Run, concept: Concept, corpus: Corpus | None, linked_data: LinkedData) -> DataFrame:
-    """Stage `dictionaries` for a job that goes on to read the pages, and to report the bad ones."""
-    return _stage(run, concept, corpus, linked_data).dictionaries
-
-
-def _stage(run: Run, concept: Concept, corpus: Corpus | None, linked_data: LinkedData) -> _Staged:
+def stage_dictionaries(run: Run, concept: Concept, corpus: Corpus | None, linked_data: LinkedData) -> Staged:
+    """Stage the `dictionaries` table. It is for the caller to report bad pages."""
     harvests = corpus is not None and bool(concept.markup)
     fetches = _fetch(concept, linked_data)
     if not harvests:
@@ -101,7 +97,7 @@ def _stage(run: Run, concept: Concept, corpus: Corpus | None, linked_data: Linke
     if pages is not None:
         values = values.unionByName(harvested_values(pages))
     with step("Cleaning the dictionaries"):
-        return _Staged(run.write(DICTIONARIES, build_dictionaries(values, concept.name)), fetches, pages)
+        return Staged(run.write(DICTIONARIES, build_dictionaries(values, concept.name)), fetches, pages)
 
 
 def _fetch(concept: Concept, linked_data: LinkedData) -> list[Fetch]:

@@ -1,6 +1,6 @@
 """`gleanery links`: the URLs that papers reference, and statistics of them."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import pyarrow.compute as pc
 from rich import box
@@ -13,8 +13,9 @@ from gleanery.jobs.links import LinkSettings, find_links
 from gleanery.jobs.metadata import STAGE as METADATA_STAGE
 from gleanery.progress import plain, warn
 from gleanery.report.page import render_report
-from gleanery.run import REPORT, running
+from gleanery.run import REPORT, Run, running
 from gleanery.schemas.audit import PUBLISHED as AUDIT_TABLES
+from gleanery.schemas.audit import STAGE as AUDIT_STAGE
 from gleanery.schemas.corpus import ERRORS
 from gleanery.schemas.links import ALL, BREAKDOWNS, LINKS, METADATA, PAPERS, STATS
 from gleanery.store.result import Result
@@ -57,9 +58,7 @@ def links(
         earlier = run.earlier.frame(run.spark, PAPERS) if run.earlier else None
         found = find_links(corpus, settings, listed, earlier, run.workspace.keep)
         run.add_errors(found.errors)
-        # An audit takes hours, and holds for the URLs that it covered.
-        run.carry_over(table.name for table in AUDIT_TABLES)
-        details = {key: value for key, value in run.earlier.manifest.items() if key == "audit"} if run.earlier else {}
+        details = {} if intake.prune else _keep_audit(run)
         details["settings"] = {
             "method": method,
             "identifiers": identifiers,
@@ -70,6 +69,16 @@ def links(
         result = run.publish(details, render_report, tables)
     _warn_of_metadata(result)
     _print_summary(result, out)
+
+
+def _keep_audit(run: Run) -> dict[str, Any]:
+    """An audit takes hours, and holds for the URLs that it covered. Gives its part of run.json."""
+    if not run.earlier or "audit" not in run.earlier.manifest:
+        return {}
+    run.carry_over(table.name for table in AUDIT_TABLES)
+    errors = run.earlier.frame(run.spark, ERRORS)
+    run.add_errors(errors.where(errors.stage == AUDIT_STAGE))
+    return {"audit": run.earlier.manifest["audit"]}
 
 
 def _warn_of_metadata(result: Result) -> None:

@@ -1,5 +1,6 @@
 """`gleanery records`: learn each site's wrappers, and turn its pages into records."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from typer import Option
@@ -23,7 +24,7 @@ from gleanery.udfs.dictionaries.gather import check_sources
 from gleanery.udfs.faults import UsageError
 from gleanery.udfs.item import Kind
 from gleanery.udfs.location import location
-from gleanery.udfs.records.upkeep import disowned, with_history
+from gleanery.udfs.records.upkeep import with_history, with_pins
 from gleanery.udfs.records.wrapper import Wrapper
 from gleanery.udfs.records.wrappers_file import FILE_NAME, render_wrappers
 
@@ -65,7 +66,10 @@ def records(
         earlier = None if intake.full else run.earlier
         watched = earlier.frame(run.spark, WATCHED) if earlier and earlier.has(WATCHED.name) else None
         if loaded and not given:
-            learner = _learner(run, corpus, loaded, method, seed, linked_data)
+            follows_trial = bool(earlier and earlier.manifest["intake"]["limit"] and not intake.limit)
+            learner = replace(
+                _learner(run, corpus, loaded, method, seed, linked_data), afresh=intake.full or follows_trial
+            )
             with step("Learning and applying wrappers"):
                 harvest = learn_and_apply(corpus, learner, starting, watched)
         else:
@@ -81,18 +85,20 @@ def _starting_wrappers(run: Run, given: list[Wrapper] | None, intake: Intake) ->
     """Even --full keeps what is pinned: that is the user's work, not an earlier run's."""
     if run.earlier is None:
         return given or []
-    if given:
-        return given if intake.full else with_history(given, written_wrappers(run.earlier))
-    follows_trial = run.earlier.manifest["intake"]["limit"] and not intake.limit
     inherited = wrappers_of_result(run.earlier)
-    return list(map(disowned, inherited)) if intake.full or follows_trial else inherited
+    if not given:
+        return inherited
+    return with_pins(given if intake.full else with_history(given, written_wrappers(run.earlier)), inherited)
 
 
 def _learner(run: Run, corpus: Corpus, concept: Concept, method: Method, seed: int, linked_data: LinkedData) -> Learner:
-    dictionaries = stage_dictionaries(run, concept, corpus, linked_data)
+    dictionaries, fetches, _ = stage_dictionaries(run, concept, corpus, linked_data)
     entries = run.staged().dataset(DICTIONARIES.name).to_batches(columns=["attribute", "value", "source"])
     digest = settings_digest(method, seed, concept, entries)
-    return Learner(dictionaries, concept.labels, method, seed, digest, run.workspace.keep)
+    lacks_a_source = any(fetch.failure for fetch in fetches)
+    return Learner(
+        dictionaries, concept.labels, method, seed, digest, run.workspace.keep, lacks_a_source=lacks_a_source
+    )
 
 
 def _details(harvest: Harvest, concept: Concept | None, wrappers: str | None, run: Run) -> dict[str, Any]:

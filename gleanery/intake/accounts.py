@@ -11,6 +11,9 @@ from gleanery.jobs.ledger import is_gone, is_item
 from gleanery.schemas.state import Outcome
 from gleanery.udfs.faults import RunError
 
+# A crawl of a site that has not changed may hold nothing else.
+_REPEATS = ("revisit", "duplicate", "earlier_capture")
+
 
 @dataclass(frozen=True)
 class Accounts:
@@ -40,7 +43,7 @@ class Accounts:
     def check(self, max_error_rate: float | None) -> None:
         """Raises RunError if the run should publish nothing."""
         failed = self.failed.total()
-        only_old_news = self.kept and self.skipped and not failed  # such as a crawl of revisits alone
+        only_old_news = self.kept and not failed and any(kind in self.skipped for kind in _REPEATS)
         if not self.done and not only_old_news:
             found = f"{failed:,} failed and {self.skipped.total():,} skipped, such as {self.example}"
             raise RunError(f"No item could be read: {found if self.example else 'the sources hold none.'}")

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from gleanery.intake.survey import UNREADABLE, digest
 from gleanery.jobs.corpus import Extractor, Visit
-from gleanery.schemas.corpus import OUTCOMES
+from gleanery.schemas.corpus import OUTCOMES, Standing
 from gleanery.schemas.state import PARSED
 from gleanery.schemas.table import TEXT, Table, table
 from gleanery.store.parts import PartWriter, read_part
@@ -20,6 +20,11 @@ from gleanery.udfs.sources.scan import scan
 
 Chosen = Mapping[str, Any]  # a row of the inventory
 
+# The columns by which `gather` finds a stored result.
+LOCATION = ("task", "parsed_part")
+
+# A stalled or overfull machine gives these too, so they stand only once a second run has met them.
+_PERHAPS_PASSING = ("timeout", "crash", "memory", "unexpected")
 _LOST = {
     "kind": UNREADABLE,
     "message": "Its file changed or could not be read during the run; the next run tries again.",
@@ -46,7 +51,9 @@ def parse(
     with PartWriter(folder, run, table("parsed", **PARSED.types, **extractor.table.types)) as writer:
         for row, item in revisit(chosen, reading):
             outcome = extractor.outcome(_visit(row, item, arguments), reading.limits) if item else _LOST
-            valid_for = None if not outcome.get("kind") else repr(reading.limits) if item else run
+            kind = outcome.get("kind")
+            deserves_retry = not item or (kind in _PERHAPS_PASSING and row["standing"] == Standing.NEW)
+            valid_for = kind and (run if deserves_retry else repr(reading.limits))
             writer.add({**outcome, "task": row["task"], "valid_for": valid_for}, weight=row["size"])
 
 
@@ -60,7 +67,9 @@ def gather(ledger: Iterable[pa.RecordBatch], folder: str, own: Table) -> Iterato
             some = batch.slice(start, sum(1 for _ in rows))
             start += some.num_rows
             if name != part:
-                part, results = name, pa.Table.from_batches(list(read_part(f"{folder}/{name}", stored)), stored.schema)
+                # An item may have left the sources before this extractor was first used.
+                batches = list(read_part(f"{folder}/{name}", stored)) if name else []
+                part, results = name, pa.Table.from_batches(batches, stored.schema)
             found = results.take(pc.index_in(some["task"], results["task"].combine_chunks().cast(some["task"].type)))
             columns = [*some.select(OUTCOMES.columns).columns, *found.select(own.columns).columns]
             yield from pa.table(columns, names=OUTCOMES.columns + own.columns).to_batches()

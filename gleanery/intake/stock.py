@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from math import ceil
 from typing import Any
 
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from gleanery.intake.accounts import Accounts
 from gleanery.intake.listing import Listing
-from gleanery.intake.parsing import parse
+from gleanery.intake.parsing import LOCATION, parse
 from gleanery.intake.survey import survey
 from gleanery.jobs.corpus import Extractor
 from gleanery.jobs.frames import conform, map_rows, parallelism
-from gleanery.jobs.ledger import is_gone, is_item, settle
+from gleanery.jobs.ledger import KEY, is_gone, is_item, settle
 from gleanery.progress import step
 from gleanery.schemas.corpus import OUTCOMES
 from gleanery.schemas.state import ENTRIES, INVENTORY, LEDGER, LISTING, PARSED, Outcome
@@ -31,6 +32,7 @@ TASKS_PER_CORE = 6
 # What opening a file and handling an item cost, as so many bytes of content.
 ITEM_COST_BYTES = 20_000
 
+_FOR_PARSING = ("piece", "position", "digest", "size", "standing", "task", "args")
 _NOTHING = table("nothing", nothing=TEXT)
 
 
@@ -49,6 +51,7 @@ class Stock:
             entries = settle(self._survey(listed, listing), past, whole, self.policy.prune)
             self._record(ENTRIES, entries)
         self._entries, self._surveyed = self.ledger, self.accounts
+        self._extractors: set[str] = set()
 
     @property
     def items(self) -> DataFrame:
@@ -62,13 +65,12 @@ class Stock:
         """Items spread over tasks by their inflated size, and within a task in the order of their files."""
         tasks = self._tasks(self._surveyed.size, self._surveyed.done)
         ordered = rows.repartition(tasks, "chunk").sortWithinPartitions("piece", "position")
-        return ordered.select(
-            [name for name in ("piece", "position", "digest", "size", "task", "args") if name in rows.columns]
-        )
+        present = rows.columns
+        return ordered.select([name for name in _FOR_PARSING if name in present])
 
     def parse(self, rows: DataFrame, arguments: Sequence[str], extractor: Extractor) -> DataFrame:
         """Parse the items that have no stored result. Gives their outcomes and the history's, part by part."""
-        reading, folder, run = self.reading, self.parsed_folder, self._workspace.run
+        reading, folder, run, name = self.reading, self.parsed_folder, self._workspace.run, extractor.table.name
         given = F.struct("group", "id", "format", "digest", *(["args"] if arguments else []))
         tasks = rows.withColumn(
             "task", F.md5(F.concat(F.lit(f"{self.generation} {extractor.version}"), F.to_json(given)))
@@ -81,18 +83,22 @@ class Stock:
                 self.in_reading_order(waiting), lambda chosen: parse(chosen, reading, arguments, extractor, folder, run)
             )
             others = self._entries.where(~is_item() | is_gone())
-            self._record(LEDGER, conform(self._with_results(tasks), LEDGER).unionByName(conform(others, LEDGER)))
-        located = self.ledger.where(is_item()).select(*OUTCOMES.columns, "task", "parsed_part")
+            self._record(LEDGER, conform(self._with_results(tasks, name), LEDGER).unionByName(conform(others, LEDGER)))
+        self._extractors.add(name)
+        own = F.get(F.filter("results", lambda result: result.extractor == name), 0)
+        located = self.ledger.where(is_item()).select(*OUTCOMES.columns, *(own[each].alias(each) for each in LOCATION))
         spread = located.repartition(self._tasks(0, self.accounts.done + self.accounts.kept, per_core=1), "parsed_part")
         return spread.sortWithinPartitions("parsed_part")
 
     def discard_unused(self, published: Result) -> None:
         """Remove the parts of the state to which no row of the published ledger refers."""
-        folders = {"inventory_part": self._inventory_folder, "parsed_part": self.parsed_folder}
         needed: set[str] = set()
-        for batch in published.dataset(LEDGER.name).to_batches(columns=list(folders)):
-            needed.update(name for column in batch.columns for name in column.unique().to_pylist() if name)
-        for folder in folders.values():
+        for batch in published.dataset(LEDGER.name).to_batches(columns=["inventory_part", "results"]):
+            parsed = pc.struct_field(pc.list_flatten(batch["results"]), "parsed_part")
+            needed.update(
+                name for parts in (batch["inventory_part"], parsed) for name in parts.unique().to_pylist() if name
+            )
+        for folder in (self._inventory_folder, self.parsed_folder):
             remove_parts(folder, but=needed)
 
     def _record(self, columns: Table, ledger: DataFrame) -> None:
@@ -128,7 +134,15 @@ class Stock:
         is_valid = valid_for.isNull() | valid_for.isin(self._workspace.run, repr(self.reading.limits))
         return self._workspace.read(parts, PARSED).where(is_valid)
 
-    def _with_results(self, tasks: DataFrame) -> DataFrame:
+    def _with_results(self, tasks: DataFrame, extractor: str) -> DataFrame:
+        """The items with what this extractor gave. What the run's other extractors gave is still needed too."""
+        located = F.array(
+            F.struct(F.lit(extractor).alias("extractor"), "task", F.col("result.part").alias("parsed_part"))
+        )
+        if self._extractors - {extractor}:
+            others = F.filter("results", lambda result: result.extractor != extractor).alias("others")
+            tasks = tasks.join(self.ledger.where(is_item()).select(*KEY, others), list(KEY), "inner")
+            located = F.concat("others", located)
         # A retried task leaves two results for an item. A success sorts first, as its kind is null.
         stored = self._results(list_parts(self.parsed_folder))
         results = stored.groupBy("task").agg(F.min(F.struct("kind", "message", "part")).alias("result"))
@@ -136,7 +150,7 @@ class Stock:
             {
                 "kind": F.col("result.kind"),
                 "message": F.col("result.message"),
-                "parsed_part": F.col("result.part"),
+                "results": located,
                 "outcome": F.when(F.col("result.kind").isNull(), Outcome.DONE.value).otherwise(Outcome.FAILED.value),
             }
         )

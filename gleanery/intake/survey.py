@@ -13,8 +13,9 @@ from gleanery.udfs.limits import MEGABYTE
 from gleanery.udfs.sources.pieces import Entry, Piece, Reading, Refusal
 from gleanery.udfs.sources.scan import scan
 
-# The store failed, not the content, so the next run tries again.
 UNREADABLE = "unreadable"
+# The store or the machine may have failed, not the content, so the next run tries again.
+_PERHAPS_PASSING = (UNREADABLE, "reader_failed")
 
 # Inflated. Small enough to spread one file over all cores, and large enough to be worth opening the file for.
 CHUNK_BYTES = 4 * MEGABYTE
@@ -36,7 +37,7 @@ def survey(listed: Iterable[Mapping[str, Any]], reading: Reading, folder: str, r
                 rows.append(entry)
                 if (found := found + ("digest" in entry)) == limit:
                     break
-            valid_for = run if any(entry.get("kind") == UNREADABLE for entry in rows) else None
+            valid_for = run if any(entry.get("kind") in _PERHAPS_PASSING for entry in rows) else None
             shared = {name: row[name] for name in ("piece", "file_stamp", "fingerprint")} | {"valid_for": valid_for}
             writer.add(*(entry | shared for entry in rows))
             if found == limit:

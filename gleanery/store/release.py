@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from gleanery.progress import warn
 from gleanery.schemas.table import Table
 from gleanery.store import files
 from gleanery.store.parts import Part, is_part, remove_parts, write_part
@@ -30,6 +31,7 @@ class Release:
         self._folder = f"{out}/{_RELEASES}/{run}"
         self._tables: dict[str, dict[str, int]] = {}
         self._digests: dict[str, str] = {}
+        self._edited_before = edited_files(earlier)
 
     def holds(self, name: str) -> bool:
         return name in self._tables or name in self._digests
@@ -74,7 +76,10 @@ class Release:
         for name, content in edited_files(self._earlier).items():
             if _digest(content) != self._digests.get(name):
                 stem, dot, extension = name.partition(".")
-                files.write(f"{self._out}/{stem}.edited-{_digest(content)[:8]}{dot}{extension}", content)
+                copy = f"{self._out}/{stem}.edited-{_digest(content)[:8]}{dot}{extension}"
+                files.write(copy, content)
+                if content != self._edited_before.get(name):
+                    warn(f"{name} was edited during the run, too late to be used. That version is now {copy}.")
 
     def _can_link(self) -> bool:
         """Not in a store, on a disk without links, or in a copy that was made by following them."""
@@ -116,6 +121,18 @@ class Release:
         for name in self._digests:
             files.write(f"{self._out}/{name}", files.read(f"{self._folder}/{name}") or b"")
         files.write(f"{self._out}/{MANIFEST}", manifest)
+
+
+def published(out: str) -> Result | None:
+    """The result that a run builds on, also if its run.json was removed: to start afresh would erase its history."""
+    result = Result.find(out)
+    if result or not (is_local(out) and Path(out, _CURRENT).is_symlink()):
+        return result
+    if release := Result.find(f"{out}/{_CURRENT}"):
+        return Result(out, release.manifest)
+    raise UsageError(
+        f"{out}/{MANIFEST} is damaged, so the result cannot be updated. Restore it, or give another --out."
+    )
 
 
 def refuse_to_replace(out: str, earlier: Result | None, names: Iterable[str]) -> None:
@@ -163,12 +180,12 @@ def _changed(result: Result) -> dict[str, bytes]:
     return {name: content for name, content, digest in now if content is not None and _digest(content) != digest}
 
 
-def _is_leftover(out: str, name: str, published: Result | None) -> bool:
+def _is_leftover(out: str, name: str, result: Result | None) -> bool:
     """Whether it was copied into place by a run that died before it wrote run.json."""
     if (content := files.read(f"{out}/{name}")) is None:
         return all(map(is_part, files.below(f"{out}/{name}")))
     runs = {path.partition("/")[0] for path in files.below(f"{out}/{_RELEASES}")}
-    dead = (run for run in runs if not published or run != published.manifest["run"])
+    dead = (run for run in runs if not result or run != result.manifest["run"])
     return any(files.read(f"{out}/{_RELEASES}/{run}/{name}") == content for run in dead)
 
 

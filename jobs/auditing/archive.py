@@ -9,7 +9,7 @@ from pyspark.sql import functions as F
 
 from gleanery.jobs.auditing.journal import Journal, latest
 from gleanery.jobs.frames import conform, map_rows, parallelism
-from gleanery.schemas.audit import LOOKUPS
+from gleanery.schemas.audit import LOOKUPS, STAGE
 from gleanery.schemas.corpus import ERRORS
 from gleanery.schemas.links import DAY
 from gleanery.schemas.table import COUNT, FLAG, INSTANT, TEXT, Row, table
@@ -22,7 +22,6 @@ from gleanery.udfs.faults import RunError
 
 # What stands in the column `archive` for a capture that came from an index.
 INDEX = "index"
-STAGE = "audit"
 DAY_SECONDS = 24 * 3600
 # The TimeGate, and then the capture or the CDX server.
 REQUESTS_PER_LOOKUP = 2

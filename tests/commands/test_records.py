@@ -136,6 +136,21 @@ class TestWithSpark:
         assert len(pruned) == 2 * len(SUMMER)
 
     @pytest.mark.extended
+    def test_markup_is_harvested_once_and_outlives_its_pages(self, archive):
+        archive.learn()
+        archive.empty()
+        markup = '<script type="application/ld+json">{{"@type": "Book", "author": "Writer {0}"}}</script>'
+        archive.crawl("shop", SUMMER, FIRST + markup)
+        (archive.folder / "book.toml").write_text(CONCEPT + 'markup = ["Book.author"]')
+        assert archive.learn()["counts"]["parsed"] == 2 * len(SUMMER)
+        assert archive.learn()["counts"]["parsed"] == 0
+        archive.empty()
+        archive.crawl("shop", [30])
+        archive.learn()
+        assert "Writer 13" in {row["value"] for row in archive.table("dictionaries")}
+        assert archive.values("shop", "title") == named("Book", SPRING, SUMMER, [30])
+
+    @pytest.mark.extended
     def test_a_correction_is_pinned_through_a_redesign_and_a_full_run(self, archive, capsys):
         archive.learn()
         archive.edit("xpath = '/html[1]/body[1]/h1[1]/text()[1]'", "xpath = '//h1'\ncleanup = 'after \" \"'")

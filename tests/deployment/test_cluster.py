@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import urllib.request
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import pyspark
@@ -13,7 +13,7 @@ import pytest
 
 from tests.deployment.commands import JOBS, PROJECT, arguments, attempt, environment, succeed
 from tests.results import tables
-from tests.services import background, free_port, is_listening, kill_group, wait_for
+from tests.services import background, free_port, kill_group, wait_for
 
 pytestmark = pytest.mark.extended
 
@@ -28,7 +28,7 @@ class Cluster:
         self.url = f"spark://127.0.0.1:{port}"
         options = {"SPARK_MASTER_OPTS": "-Dspark.master.rest.enabled=false"}
         self._start(["master.Master", "--port", port, "--webui-port", self._status_port], options)
-        wait_for(lambda: is_listening(self._status_port), "the master")
+        wait_for(self._status, "the master")
 
     def _start(self, command, settings=None, prefix=()):
         name, *options = command
@@ -50,9 +50,12 @@ class Cluster:
         return worker
 
     def _workers(self):
+        return len(self._status()["workers"])
+
+    def _status(self):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(f"http://127.0.0.1:{self._status_port}/json/") as status:
-            return len(json.load(status)["workers"])
+        with suppress(OSError), direct.open(f"http://127.0.0.1:{self._status_port}/json/") as status:
+            return json.load(status)
 
     def submit(self, job, options):
         """The recipe of docs/clusters.md."""

@@ -10,30 +10,30 @@ from random import Random
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from gleanery.cli import execute
 from gleanery.store.parts import list_parts
-from tests.deployment.commands import GLEANERY, JOBS, arguments, attempt, environment, succeed
+from tests.deployment.commands import GLEANERY, arguments, attempt, environment, succeed
 from tests.results import manifest, rows, tables
 from tests.services import background, wait_for
 
 pytestmark = pytest.mark.extended
 
-KILLS_PER_JOB = 10
 
-
-@pytest.mark.parametrize("job", JOBS)
-def test_a_rerun_after_a_kill_equals_a_clean_run(job, corpus, tmp_path):
+@pytest.mark.usefixtures("spark")
+@pytest.mark.parametrize(("job", "times"), [("links", 14), ("records", 6)])
+def test_a_rerun_after_a_kill_equals_a_clean_run(job, times, corpus, tmp_path):
     """Each run adds a site or collection to an earlier result, and dies between its first write and its end."""
     grown, earlier, out = shutil.copytree(corpus, tmp_path / "corpus"), tmp_path / "earlier", tmp_path / "out"
     added = min((grown / ("papers" if job == "links" else "sites")).iterdir())
     added.rename(tmp_path / "aside")
-    succeed([*GLEANERY, job, *arguments(job, grown, earlier)])
+    assert execute([job, *arguments(job, grown, earlier)]) == 0
     (tmp_path / "aside").rename(added)
-    command = [*GLEANERY, job, *arguments(job, grown, out)]
+    command = [job, *arguments(job, grown, out)]
 
     def start_and_wait(seconds):
         shutil.rmtree(out, ignore_errors=True)
         shutil.copytree(earlier, out, symlinks=True)
-        with background(command, env=environment()) as process:
+        with background([*GLEANERY, *command], env=environment()) as process:
             wait_for(lambda: (out / "_state/scratch").exists(), "the first write")
             began = time.monotonic()
             wait_for(lambda: process.poll() is not None or time.monotonic() - began > seconds, "the moment")
@@ -42,10 +42,10 @@ def test_a_rerun_after_a_kill_equals_a_clean_run(job, corpus, tmp_path):
     duration, _ = start_and_wait(float("inf"))
     before, clean, random, kills = tables(earlier), tables(out), Random(job), 0
     assert before != clean
-    while kills < KILLS_PER_JOB:
+    while kills < times:
         kills += start_and_wait(random.uniform(0, duration))[1]
         assert tables(out) in (before, clean)
-        succeed(command)
+        assert execute(command) == 0
         assert tables(out) == clean
 
 

@@ -1,5 +1,6 @@
 """Running again into the same folder."""
 
+import os
 import shutil
 
 import pytest
@@ -44,6 +45,7 @@ def test_only_what_is_new_or_changed_is_parsed_and_pruning_equals_a_fresh_run(tm
 def test_history_outlives_its_sources(tmp_path, capsys):
     january, out = write_papers(tmp_path / "january", [1, 2]), tmp_path / "out"
     (january / "journal/empty.pdf").touch()
+    (january / os.fsdecode(b"journal/caf\xe9.txt")).write_text("Its error row goes once it has a proper name.")
     run("ingest", january, out)
     shutil.rmtree(january / "journal")
 
@@ -61,7 +63,7 @@ def test_history_outlives_its_sources(tmp_path, capsys):
     assert rows(out, "documents", "doc_id") == [("1",), ("2",), ("3",)]
 
 
-def test_a_run_with_too_many_bad_items_publishes_nothing(tmp_path, capsys):
+def test_a_run_with_too_many_bad_items_or_none_good_publishes_nothing(tmp_path, capsys):
     papers, out = write_papers(tmp_path / "papers", [1, 2]), tmp_path / "out"
     run("ingest", papers, out)
     earlier = manifest(out)
@@ -69,6 +71,8 @@ def test_a_run_with_too_many_bad_items_publishes_nothing(tmp_path, capsys):
 
     assert execute(["ingest", str(papers), "--out", str(out), "--max-error-rate", "0.1"]) == 1
     assert "1 of 2 items are bad" in capsys.readouterr().err
+    (papers / "journal/1.txt").unlink()
+    assert execute(["ingest", str(papers), "--out", str(out), "--include", "mistyped"]) == 1
     assert manifest(out) == earlier
     assert rows(out, "documents", "doc_id") == [("1",), ("2",)]
 
@@ -80,3 +84,11 @@ def test_an_item_past_a_limit_is_tried_again_when_that_is_raised(tmp_path):
     assert rows(out, "errors", "id") == [("long",)]
     assert run("ingest", papers, out)["parsed"] == 1
     assert rows(out, "errors") == []
+
+
+@pytest.mark.extended
+def test_a_timeout_stands_once_two_runs_have_met_it(tmp_path):
+    papers, out = write_papers(tmp_path / "papers", [1]), tmp_path / "out"
+    (papers / "journal/slow.txt").write_text("See https://example.org/a. " * 1_000_000)
+    assert [run("links", papers, out, "--max-seconds", "2")["parsed"] for _ in range(3)] == [2, 1, 0]
+    assert rows(out, "errors", "id", "kind") == [("slow", "timeout")]

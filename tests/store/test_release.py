@@ -158,6 +158,26 @@ def test_a_copy_of_a_result_opens_and_takes_a_rerun(tmp_path, keeps_links):
     assert rows(copy, "birds") == [("new",)]
 
 
+def test_a_result_whose_manifest_is_lost_is_not_started_afresh(tmp_path):
+    publish(tmp_path, "old")
+    (tmp_path / "run.json").unlink()
+    with running("test", str(tmp_path), Cluster()) as run:
+        assert run.earlier.manifest["word"] == "old"
+    publish(tmp_path, "new")
+    (tmp_path / "run.json").write_text("{")
+    with pytest.raises(UsageError, match="is damaged"):
+        publish(tmp_path, "newer")
+    assert rows(tmp_path, "birds") == [("new",)]
+
+
+def test_an_edit_during_a_run_is_pointed_out(tmp_path, capsys):
+    publish(tmp_path, "old")
+    with running("test", str(tmp_path), Cluster()) as run:
+        (tmp_path / "notes.txt").write_text("corrected")
+        run.publish({})
+    assert "notes.txt was edited during the run" in capsys.readouterr().err
+
+
 def test_a_later_format_is_refused(tmp_path):
     later = {**publish(tmp_path, "old").manifest, "format_version": 99}
     Path(tmp_path, "run.json").write_text(json.dumps(later))

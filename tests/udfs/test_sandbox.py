@@ -2,10 +2,11 @@ import os
 import re
 import signal
 import sys
+from types import ModuleType
 
 import pytest
 
-from gleanery.udfs.faults import ItemError
+from gleanery.udfs.faults import ItemError, RunError
 from gleanery.udfs.limits import MEGABYTE, Limits
 from gleanery.udfs.sandbox import sandboxed
 
@@ -39,6 +40,14 @@ def test_a_fault_costs_one_call(limits, call, kind, message):
         sandboxed(limits, *call)
     assert raised.value.kind == kind
     assert sandboxed(Limits(), len, "owl") == 3
+
+
+def test_a_parser_that_cannot_be_loaded_is_no_fault_of_the_item(monkeypatch):
+    module = ModuleType("only_in_the_parent")
+    exec("def parse(content): ...", vars(module))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    with pytest.raises(RunError, match="No module named 'only_in_the_parent'"):
+        sandboxed(Limits(), module.parse, bytes(MEGABYTE))
 
 
 def test_a_child_that_was_killed_while_idle_costs_nothing():

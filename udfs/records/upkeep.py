@@ -20,19 +20,24 @@ _DISOWNED = "disowned"
 Measures = Mapping[str, Measure]
 
 
-def up_to_date(site: Iterable[Wrapper], attributes: Collection[str], digest: str) -> list[Wrapper]:
-    """The wrappers that stay in a run that learns these attributes, with settings of this digest."""
+def up_to_date(site: Sequence[Wrapper], attributes: Collection[str], digest: str | None) -> list[Wrapper]:
+    """The wrappers that stay in a run that learns these attributes, with settings of this digest or, if None, any.
+
+    Once a site was redesigned its rules stay too: learnt again on all pages at once, they would serve one layout.
+    """
+    is_redesigned = any(wrapper.earlier_rules for wrapper in site)
 
     def is_current(wrapper: Wrapper) -> bool:
-        if wrapper.status is Status.GIVEN:
-            return wrapper.coverage != 0 and wrapper.learnt_with in (None, digest)
-        return wrapper.learnt_with == digest
+        if wrapper.learnt_with == _DISOWNED or (wrapper.status is Status.GIVEN and wrapper.coverage == 0):
+            return False
+        stays = digest is None or (is_redesigned and bool(wrapper.xpath or wrapper.earlier_rules))
+        return stays or wrapper.learnt_with == digest or (wrapper.status is Status.GIVEN and not wrapper.learnt_with)
 
     return [wrapper for wrapper in site if wrapper.pinned or (wrapper.attribute in attributes and is_current(wrapper))]
 
 
 def disowned(wrapper: Wrapper) -> Wrapper:
-    """Unless it is pinned, the wrapper lasts only until its site has pages to learn from."""
+    """Unless it is pinned, the wrapper is learnt again."""
     return wrapper if wrapper.pinned else replace(wrapper, learnt_with=_DISOWNED)
 
 
@@ -64,6 +69,13 @@ def with_history(given: Iterable[Wrapper], earlier: Iterable[Wrapper]) -> list[W
         else wrapper
         for wrapper in given
     ]
+
+
+def with_pins(given: Sequence[Wrapper], earlier: Iterable[Wrapper]) -> list[Wrapper]:
+    """The given wrappers, and what the user pinned in this folder wherever they have no rule."""
+    covered = {wrapper.key for wrapper in given if wrapper.xpath or wrapper.pinned}
+    pins = [wrapper for wrapper in earlier if wrapper.pinned and wrapper.key not in covered]
+    return list({wrapper.key: wrapper for wrapper in (*given, *pins)}.values())
 
 
 def filled(site: Iterable[Wrapper], spares: Mapping[str, Wrapper]) -> list[Wrapper]:

@@ -119,6 +119,7 @@ def test_new_settings_cost_no_rule_for_want_of_pages(pages, pages_used, xpath):
 
 def test_a_full_run_keeps_only_what_is_pinned():
     wrappers = [upkeep.disowned(replace(wrapper, pages_used=50)) for wrapper in (TITLE, GIVEN)]
+    assert upkeep.up_to_date(wrappers, ["title"], None) == []
     assert upkeep.up_to_date([*wrappers, upkeep.disowned(PINNED)], ["title"], "a") == [PINNED]
     assert upkeep.or_outdated({"title": learnt("title", None)}, wrappers, pages=2)["title"].xpath is None
 
@@ -126,3 +127,14 @@ def test_a_full_run_keeps_only_what_is_pinned():
 def test_given_rules_are_held_to_what_they_gave_in_the_last_run():
     typed, changed = Wrapper("shop", "title", "//h1"), Wrapper("shop", "author", "//i")
     assert upkeep.with_history([typed, changed], [TITLE, AUTHOR]) == [replace(typed, baseline=TITLE.baseline), changed]
+
+
+def test_rules_outlast_a_failed_source_and_after_a_redesign_new_settings():
+    assert upkeep.up_to_date([TITLE], ["title"], None) == [TITLE]
+    relearnt = replace(TITLE, earlier_rules=(EarlierRule("//h2"),))
+    assert upkeep.up_to_date([relearnt], ["title"], "another") == [relearnt]
+
+
+def test_given_wrappers_leave_pins_where_they_have_no_rule():
+    assert upkeep.with_pins([learnt("title", None)], [PINNED]) == [PINNED]
+    assert upkeep.with_pins([GIVEN], [PINNED]) == [GIVEN]
