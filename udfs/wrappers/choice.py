@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gleanery.udfs.wrappers.column import Column
-from gleanery.udfs.wrappers.model import FAIR, KIND_PRIOR, WEAK, Verdict, judge, probability
+from gleanery.udfs.wrappers.model import FAIR, KIND_PRIOR, WEAK, Verdict, is_fixture, judge, probability
 from gleanery.udfs.wrappers.rule import Rule
 from gleanery.udfs.wrappers.settings import Evidence, Induction
 from gleanery.udfs.wrappers.target import Target
@@ -54,11 +54,12 @@ def choose(
     return {name: _choice(name, verdicts, readings) for name, verdicts in assigned.items()}
 
 
-def _order(verdict: Verdict) -> tuple[bool, float, int, int, int, str]:
+def _order(verdict: Verdict) -> tuple[bool, bool, float, int, int, int, str]:
     """Among equals the sturdier comes first, then the fuller spelling, such as an ISBN's thirteen digits."""
     column, rule = verdict.column, verdict.column.rule
     plainness = column.frailty, -len(column.cells[0].value), len(rule.xpath)
-    return not _is_credible(verdict), -verdict.score, *plainness, f"{rule.xpath} {rule.cleanup}"
+    is_idle = is_fixture(column) and not column.hits  # it would explain nothing as the reason for a gap
+    return not _is_credible(verdict), is_idle, -verdict.score, *plainness, f"{rule.xpath} {rule.cleanup}"
 
 
 def _with_site_prior(ranked: Mapping[str, Sequence[Verdict]]) -> dict[str, list[Verdict]]:

@@ -145,8 +145,15 @@ def _cutting(column: Column, target: Target) -> float:
     cost = WEAK / 4 * len(steps)
     if cuts and cuts[0].verb.startswith("drop") and any(map(str.isalpha, cuts[0].mark)):
         cost += WEAK if signs.cut >= REGULAR else STRONG
-    if cuts and signs.cut < REGULAR and 2 * column.offcuts > signs.cut * column.pages:
+    if cuts and not _is_template_cut(column):
         cost += STRONG if signs.announced > 1 / 2 or target.profile.has_often(cuts[0].mark) else WEAK
-    if len(cuts) < len(steps) and signs.heading:
+    # A heading names one thing, and may hold any punctuation.
+    if signs.heading and (len(cuts) < len(steps) or sum(step.verb.startswith("before") for step in cuts) > 1):
         cost += STRONG
     return -cost
+
+
+def _is_template_cut(column: Column) -> bool:
+    """Nearly all pages need it, or it takes off the same few things. From a heading it must do so on most pages."""
+    share = column.signs.cut
+    return share >= REGULAR or (2 * column.offcuts <= share * column.pages and share > column.signs.heading / 2)

@@ -61,7 +61,7 @@ class Target:
 @lru_cache(1)
 def targets_of(attributes: tuple[Known, ...]) -> dict[str, Target]:
     """Made once in each process, so that what they remember serves all its pages."""
-    subject = max(attributes, key=_claim_to_subject)
+    subject = max(attributes, key=_claim_to_subject, default=None)
     return {known.name: Target(known, known is subject and any(_claim_to_subject(known))) for known in attributes}
 
 
