@@ -10,14 +10,14 @@ from tests.results import rows
 pytestmark = pytest.mark.extended
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_the_demo_runs(way, tmp_path):
+def test_the_demo_runs_from_a_wheel_and_from_git(tmp_path):
     succeed([sys.executable, "-m", "venv", tmp_path / "env"])
-    pip, package = tmp_path / "env/bin/pip", f"git+{PROJECT.as_uri()}"
-    if way == "wheel":
-        succeed([pip, "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, PROJECT])
-        [package] = tmp_path.glob("*.whl")
-    succeed([pip, "install", "--quiet", package])
-    succeed([tmp_path / "env/bin/gleanery", "demo", "--out", "demo"], cwd=tmp_path)
-    assert rows(tmp_path / "demo/links", "links")
-    assert rows(tmp_path / "demo/records", "records")
+    pip = [tmp_path / "env/bin/pip", "--quiet"]
+    succeed([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, PROJECT])
+    [wheel] = tmp_path.glob("*.whl")
+    for way, package in {"wheel": wheel, "git": f"git+{PROJECT.as_uri()}"}.items():
+        succeed([*pip, "uninstall", "--yes", "gleanery"])
+        succeed([*pip, "install", "--no-compile", package])
+        succeed([tmp_path / "env/bin/gleanery", "demo", "--out", way], cwd=tmp_path)
+        assert rows(tmp_path / way / "links", "links")
+        assert rows(tmp_path / way / "records", "records")
