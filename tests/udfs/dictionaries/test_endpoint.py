@@ -2,6 +2,7 @@ import base64
 import hashlib
 import time
 from email.utils import formatdate
+from types import SimpleNamespace
 from urllib.request import parse_http_list, parse_keqv_list
 
 import pytest
@@ -25,7 +26,8 @@ def server():
 @pytest.fixture(autouse=True)
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr(endpoint.time, "sleep", taken.append)
+    # Not in the module `time` itself, or the pauses of PySpark's threads would be taken too.
+    monkeypatch.setattr(endpoint, "time", SimpleNamespace(**vars(time) | {"sleep": taken.append}))
     return taken
 
 
