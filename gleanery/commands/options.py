@@ -16,7 +16,7 @@ from gleanery.udfs.sources.pieces import Reading
 Sources = Annotated[
     list[str],
     Argument(
-        metavar="SOURCE...",
+        metavar="SOURCE",
         help="Folders, files, globs or URIs: Parquet corpora, WARC, ARC, WACZ, tar, zip, or single pages and papers.",
         show_default=False,
     ),

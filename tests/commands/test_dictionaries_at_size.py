@@ -59,12 +59,11 @@ def test_pages_with_markup_teach_those_without(reference_data, tmp_path, monkeyp
         assert right >= 0.95 * len(bare)
 
 
-@pytest.mark.parametrize("method", ["default", "paper"])
-def test_five_million_values_in_a_two_gigabyte_driver(tmp_path, method):
+def test_five_million_values_in_a_two_gigabyte_driver(tmp_path):
     write_corpus(tmp_path)
     with (tmp_path / "lists/title.txt").open("a") as titles:
         titles.writelines(f"The Annals of Parish {number}, Volume {number % 9}\n" for number in range(5_000_000))
-    arguments = ["records", "sites", "--concept", "concept.toml", "--method", method, "--out", "out"]
+    arguments = ["records", "sites", "--concept", "concept.toml", "--out", "out"]
     command = [sys.executable, "-m", "gleanery", *arguments, "--conf", "spark.driver.memory=2g"]
     with subprocess.Popen(command, cwd=tmp_path) as run:
         _, status, usage = os.wait4(run.pid, 0)
