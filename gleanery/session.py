@@ -1,12 +1,13 @@
 """The Spark session: the cluster's own where there is one, or else a quiet local one."""
 
+import atexit
 import os
 import shutil
 import sys
 import tempfile
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -50,11 +51,20 @@ def _launch(master: str, settings: Mapping[str, str]) -> SparkSession:
     builder = SparkSession.Builder().master(master).appName("gleanery").config(map=dict(settings))
     try:
         with _standard_error_to(log_path()):
-            return builder.getOrCreate()
+            spark = builder.getOrCreate()
     except Exception as error:
         said = log_path().read_text(errors="replace").strip().splitlines() or [str(error)]
         cause = next((line for line in said if "Error" in line or "Exception" in line), said[-1])
         raise RunError(f"Spark did not start (it needs Java 17 or later): {cause} See {log_path()}.") from error
+    atexit.register(_remove_uneventful_log, log_path())
+    return spark
+
+
+def _remove_uneventful_log(path: Path) -> None:
+    """Or a scheduled job would leave one behind at every run."""
+    with suppress(OSError):
+        if b"ERROR" not in path.read_bytes():
+            path.unlink()
 
 
 def _local_settings() -> dict[str, str]:
