@@ -16,7 +16,7 @@ from pyspark.sql import SparkSession
 from gleanery.jobs.dictionaries import build_dictionaries
 from gleanery.jobs.frame_corpus import FrameCorpus
 from gleanery.jobs.frames import frame_of
-from gleanery.jobs.induction.lexicon import describe, lexicon_of
+from gleanery.jobs.induction.lexicon import describe
 from gleanery.jobs.induction.wrappers import study_sites
 from gleanery.schemas.dictionaries import VALUES
 from gleanery.udfs.concepts.load import load_concept
@@ -76,9 +76,7 @@ def study(spark: SparkSession, concept_folder: Path, pages_folder: Path, conditi
     corpus = FrameCorpus.of(spark.read.parquet(str(pages_folder / "pages")), Kind.PAGES)
     settings = Induction() if condition.scanned else Induction(scanned_pages=Induction.sampled_pages)
     attributes = describe(dictionaries, labels)
-    sites = study_sites(
-        corpus, lexicon_of(dictionaries), attributes, settings, lambda _, frame: frame.localCheckpoint()
-    )
+    sites = study_sites(corpus, dictionaries, attributes, settings, lambda _, frame: frame.localCheckpoint())
     found = list(by_site(sites.toArrow().to_pylist()))
     dictionaries.unpersist()
     return Study(attributes, found, names)

@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from gleanery.saved_wrappers import given_wrappers
 from gleanery.udfs.faults import UsageError
 from gleanery.udfs.html.tree import parse_html
-from gleanery.udfs.records.layouts import encode_layouts, find_values
-from gleanery.udfs.records.wrapper import by_site
+from gleanery.udfs.records.layouts import find_values
+from gleanery.udfs.records.wrapper import by_site, encode_layouts
 
 
 def page_reader(wrappers: str | os.PathLike[str], site: str) -> Callable[[bytes | str], dict[str, list[str]]]:

@@ -5,9 +5,11 @@ import os
 import shutil
 import sys
 import tempfile
+import threading
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 
@@ -57,7 +59,20 @@ def _launch(master: str, settings: Mapping[str, str]) -> SparkSession:
         cause = next((line for line in said if "Error" in line or "Exception" in line), said[-1])
         raise RunError(f"Spark did not start (it needs Java 17 or later): {cause} See {log_path()}.") from error
     atexit.register(_remove_uneventful_log, log_path())
+    if master.startswith("local"):
+        threading.Thread(target=_warm_up, args=(spark,), daemon=True).start()
     return spark
+
+
+def _warm_up(spark: SparkSession) -> None:
+    """Load Spark's scheduler and start the Python workers on one core, while the first query is planned on another."""
+    with suppress(Exception):  # the first real job meets the same fault, and reports it
+        tasks = spark.sparkContext.defaultParallelism
+        spark.sparkContext.parallelize(range(tasks), tasks).foreach(_import_readers)
+
+
+def _import_readers(_: int) -> None:
+    import_module("gleanery.intake.stock")
 
 
 def _remove_uneventful_log(path: Path) -> None:

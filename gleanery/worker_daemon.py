@@ -1,5 +1,6 @@
 """Starts PySpark's daemon of Python workers in a session on this machine, seconds sooner than it starts itself."""
 
+import gc
 import importlib
 import runpy
 import sys
@@ -12,4 +13,5 @@ if __name__ == "__main__":
     if sys.platform == "linux":  # elsewhere these libraries do not survive a fork
         for library in ("pandas", "pyarrow.parquet", "pyspark.sql.pandas.types"):
             importlib.import_module(library)
+    gc.freeze()  # workers collect garbage after every task, and would go through all these modules each time
     runpy.run_module("pyspark.daemon", run_name="__main__")

@@ -12,7 +12,7 @@ from pyspark.sql import functions as F
 
 from gleanery.jobs.corpus import Corpus, Extractor
 from gleanery.jobs.frame_corpus import FrameCorpus
-from gleanery.jobs.frames import arrow_frame, conform
+from gleanery.jobs.frames import arrow_frame, conform, hashed
 from gleanery.schemas.dictionaries import DICTIONARIES, MARKUP, VALUES, Reason
 from gleanery.udfs.concepts.load import load_concept
 from gleanery.udfs.dictionaries.gather import Fetching, check_sources, gather, labelled, require_a_source
@@ -24,7 +24,7 @@ MARKUP_SOURCE = "markup:"
 EXAMPLES = 3
 
 # What Python's `str.split` takes for whitespace, so that values are spelt as the text of pages is.
-_WHITESPACE = r"[\p{IsWhite_Space}\x1c-\x1f]+"
+_WHITESPACE = r" \t-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 
 
 def gather_dictionaries(
@@ -52,7 +52,7 @@ def build_dictionaries(values: DataFrame, concept: str) -> DataFrame:
     entries = _federate(values).withColumn("type", type_of(F.col("value")))
     entries = entries.join(F.broadcast(_majority_types(entries)), "attribute", "left")
     fits = F.col("type") == F.col("majority")
-    shared = F.count_if(fits).over(Window.partitionBy("value")) > 1
+    shared = F.count_if(fits).over(Window.partitionBy("hash", "value")) > 1
     reason = F.when(~fits, Reason.MINORITY_TYPE.value).when(shared, Reason.SHARED.value)
     judged = entries.withColumn("reason", reason)
     return conform(judged.withColumns({"concept": F.lit(concept), "kept": F.col("reason").isNull()}), DICTIONARIES)
@@ -91,10 +91,11 @@ def _marked_up(paths: Mapping[str, Sequence[str]], page: Item, _: object) -> dic
 
 
 def _federate(values: DataFrame) -> DataFrame:
-    value = F.trim(F.regexp_replace("value", _WHITESPACE, " "))
-    spelt = values.select("attribute", value.alias("value"), "source").where(F.col("value") != "")
-    # One shuffle by value serves both this grouping and the search for shared values.
-    grouped = spelt.repartition("value").groupBy("attribute", "value")
+    value = F.trim(F.regexp_replace("value", f"[{_WHITESPACE}]+", " "))
+    worded = values.where(F.col("value").rlike(f"[^{_WHITESPACE}]"))
+    spelt = worded.select("attribute", value.alias("value"), "source").withColumn("hash", hashed("value"))
+    # One shuffle serves both this grouping and the search for shared values.
+    grouped = spelt.repartition("hash").groupBy("hash", "value", "attribute")
     return grouped.agg(F.array_join(F.array_sort(F.collect_set("source")), "; ").alias("source"))
 
 

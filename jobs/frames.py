@@ -57,6 +57,15 @@ def conform(frame: DataFrame, table: Table) -> DataFrame:
     return frame.select(*map(column, spark_schema(table)))
 
 
+def hashed(*columns: Column | str) -> Column:
+    """One number in place of several keys, to group or partition by.
+
+    Spark sorts on a few bytes of the first key, and compares whole rows where those tie. With a site's name first
+    they always tie, and the sort takes several times as long.
+    """
+    return F.xxhash64(*columns)
+
+
 def map_rows(frame: DataFrame, work: Callable[[Iterator[dict[str, Any]]], Iterable[Row]], table: Table) -> DataFrame:
     """Run `work` over each partition's rows, in Python. It gives rows of `table`."""
 

@@ -14,8 +14,8 @@ from gleanery.jobs.learner import Learner, Method
 from gleanery.schemas.records import PAGE_VALUES, RECORDS, SITE_LAYOUTS, SITES, WATCHED, WRAPPERS
 from gleanery.udfs.item import Kind
 from gleanery.udfs.records import upkeep
-from gleanery.udfs.records.layouts import encode_layouts, page_values
-from gleanery.udfs.records.wrapper import Wrapper, by_site
+from gleanery.udfs.records.layouts import page_values
+from gleanery.udfs.records.wrapper import Wrapper, by_site, encode_layouts
 from gleanery.udfs.records.wrappers_file import wrappers_of_rows
 
 STAGE = "records"

@@ -3,6 +3,8 @@
 PDFium is not thread-safe either: each thread has a child of its own.
 """
 
+import fcntl
+import gc
 import os
 import pickle
 import resource
@@ -13,7 +15,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import IO, Any, ParamSpec, TypeVar, cast
 
 from gleanery.udfs.faults import ItemError, RunError
 from gleanery.udfs.limits import MEGABYTE, Limits
@@ -24,6 +26,8 @@ T = TypeVar("T")
 # Parsers free a whole tree after each item. Keeping that memory for the next saves a twentieth of their time.
 _MALLOC = "glibc.malloc.mxfast=0:glibc.malloc.trim_threshold=67108864:glibc.malloc.mmap_threshold=16777216"
 _SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "GLIBC_TUNABLES": _MALLOC}
+# A page makes some ten thousand objects that live until it is done. Python would look through them every 700.
+OBJECTS_PER_COLLECTION = 50_000
 
 _children = threading.local()
 
@@ -33,12 +37,12 @@ def sandboxed(limits: Limits, function: Callable[P, T], *args: P.args, **kwargs:
 
     If the child cannot even import it, that is no fault of the item, and a `RunError`.
     """
-    request = pickle.dumps((limits, pickle.dumps(function), args, kwargs), pickle.HIGHEST_PROTOCOL)
+    request = (limits, pickle.dumps(function), args, kwargs)
     child = _child()
     assert child.stdin
     assert child.stdout
     try:
-        child.stdin.write(request)
+        pickle.dump(request, child.stdin, pickle.HIGHEST_PROTOCOL)
         child.stdin.flush()
         answer = pickle.load(child.stdout)
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):
@@ -61,7 +65,15 @@ def _child() -> "subprocess.Popen[bytes]":
             stdout=subprocess.PIPE,
             env={**os.environ, "PYTHONPATH": os.pathsep.join(_import_path()), **_SETTINGS},
         )
+        _widen(child.stdin)
     return child
+
+
+def _widen(pipe: IO[bytes] | None) -> None:
+    """So that a page passes in one piece, and not with a switch of process for every 64 kB."""
+    if sys.platform == "linux" and pipe:
+        with suppress(OSError):  # the user's pipes may have reached their quota
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, MEGABYTE)
 
 
 def _import_path() -> list[str]:
@@ -92,6 +104,7 @@ def serve() -> None:
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             _cap_memory(None)

@@ -1,7 +1,7 @@
 """A run's stock of items: it surveys what is new, parses what no earlier run has, and accounts for everything."""
 
 from collections.abc import Callable, Iterator, Sequence
-from math import ceil
+from math import ceil, sqrt
 from typing import Any
 
 import pyarrow.compute as pc
@@ -24,11 +24,10 @@ from gleanery.store.result import Result
 from gleanery.store.workspace import Workspace
 from gleanery.udfs.limits import MEGABYTE
 
-# A task is at least worth its fixed cost, and at most takes some minutes. Between these, each core gets several,
-# so that none stands idle for long at the end.
-LEAST_TASK_BYTES = 2 * MEGABYTE
+# What starting a task costs, as so many bytes of content.
+TASK_COST_BYTES = 6 * MEGABYTE
+# So that a task that is lost costs some minutes at most.
 MOST_TASK_BYTES = 1024 * MEGABYTE
-TASKS_PER_CORE = 6
 # What opening a file and handling an item cost, as so many bytes of content.
 ITEM_COST_BYTES = 20_000
 
@@ -87,7 +86,7 @@ class Stock:
         self._extractors.add(name)
         own = F.get(F.filter("results", lambda result: result.extractor == name), 0)
         located = self.ledger.where(is_item()).select(*OUTCOMES.columns, *(own[each].alias(each) for each in LOCATION))
-        spread = located.repartition(self._tasks(0, self.accounts.done + self.accounts.kept, per_core=1), "parsed_part")
+        spread = located.repartition(self._tasks(0, self.accounts.done + self.accounts.kept, even=True), "parsed_part")
         return spread.sortWithinPartitions("parsed_part")
 
     def discard_unused(self, published: Result) -> None:
@@ -120,7 +119,7 @@ class Stock:
         if limit:
             waiting = waiting.repartition(1).sortWithinPartitions("piece.path", "piece.start")
         else:
-            waiting = waiting.repartition(self._tasks(listing.size, listing.pieces.num_rows, per_core=1))
+            waiting = waiting.repartition(self._tasks(listing.size, listing.pieces.num_rows, even=True))
         _for_effect(waiting, lambda rows: survey(rows, reading, folder, run, limit))
         inventory = self._inventory(list_parts(folder))
         return inventory.join(listed, "fingerprint", "left_semi") if stored else inventory
@@ -155,11 +154,12 @@ class Stock:
             }
         )
 
-    def _tasks(self, size: int, count: int, per_core: int = TASKS_PER_CORE) -> int:
+    def _tasks(self, size: int, count: int, even: bool = False) -> int:
+        """More tasks cost more to start, and fewer leave cores idle at the end, unless they are `even` in length."""
         work = size + count * ITEM_COST_BYTES
-        cores = parallelism(self._workspace.spark)
-        worthwhile = min(ceil(work / LEAST_TASK_BYTES), max(per_core * cores, ceil(work / MOST_TASK_BYTES)))
-        return self._partitions or max(1, min(count, worthwhile))
+        cores, affordable = parallelism(self._workspace.spark), work / TASK_COST_BYTES
+        best = max(min(affordable, cores if even else sqrt(cores * affordable)), work / MOST_TASK_BYTES)
+        return self._partitions or max(1, min(count, ceil(best)))
 
     def _saved(self, folder: str) -> Callable[[], int]:
         return lambda: sum(part.rows for part in list_parts(folder, self._workspace.run))

@@ -21,8 +21,9 @@ _PERHAPS_PASSING = (UNREADABLE, "reader_failed")
 CHUNK_BYTES = 4 * MEGABYTE
 # Inflating is about ten times as fast as parsing, so a chunk is worth reading past this many times its size.
 LEAD_PER_CHUNK = 4
-# A full chunk runs on by this much for a place that is cheap to reach, such as the start of a row group.
-OVERRUN_BYTES = 7 * CHUNK_BYTES
+# A full chunk runs on by this much for a place that is cheap to reach, such as the start of a row group. Writers
+# often pack a row group as one block, all of which is inflated for any row.
+OVERRUN_BYTES = 31 * CHUNK_BYTES
 
 _AS_THEY_ARE = [name for name in ITEMS.columns if name not in ("format", "size")]
 

@@ -7,11 +7,13 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
 from gleanery.schemas.table import Table
-from gleanery.store.frames import FILE_ROWS, Delivery, read_frame, write_frames
+from gleanery.store.frames import Delivery, read_frame, write_frames
 from gleanery.store.parts import Part, write_parts
 from gleanery.store.result import STATE
 
 SCRATCH = f"{STATE}/scratch"
+# To a file. A task reads whole files, so smaller ones let more cores share the work.
+HELD_ROWS = 20_000
 
 
 @dataclass(frozen=True)
@@ -37,4 +39,4 @@ class Workspace:
 
     def hold(self, table: Table, batches: Iterable[pa.RecordBatch]) -> DataFrame:
         """A frame of rows that the driver makes, however many: they stream through files."""
-        return self.read(list(write_parts(f"{self.out}/{SCRATCH}", self.run, table, batches, FILE_ROWS)), table)
+        return self.read(list(write_parts(f"{self.out}/{SCRATCH}", self.run, table, batches, HELD_ROWS)), table)

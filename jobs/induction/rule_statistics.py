@@ -7,6 +7,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from gleanery.jobs.corpus import Corpus, Visit
+from gleanery.jobs.frames import hashed
 from gleanery.jobs.induction.shortlist import RULE
 from gleanery.schemas.induction import CELL, OBSERVATIONS, SIGNS
 from gleanery.schemas.table import Row
@@ -30,15 +31,17 @@ def try_rules(
 
 def rule_statistics(observations: DataFrame, lexicon: DataFrame) -> DataFrame:
     """The rows of STATISTICS. A value that stands on many pages counts as one hit."""
-    matched = observations.join(lexicon.withColumn("known", F.lit(True)), ["attribute", "code"], "left")
-    repeats = F.count("*").over(Window.partitionBy(*RULE, "code"))
-    values = matched.repartition("site").withColumns({"hit": F.col("known").isNotNull(), "repeats": repeats})
+    matched = observations.join(lexicon.withColumn("known", F.lit(True)), ["code", "attribute"], "left")
+    ruled = matched.withColumn("rule", hashed(*RULE)).repartition("rule")
+    repeats = F.count("*").over(Window.partitionBy("rule", "code"))
+    values = ruled.withColumns({"hit": F.col("known").isNotNull(), "repeats": repeats})
     sums = {
         "hits": "if(hit, weight, 0) / repeats",
         "trials": "if(hit, weight, 1) / repeats",
         "surprise": "if(hit, -weight * ln(chance), 0) / repeats",
     }
     measures = [
+        *(f"first({name}) AS {name}" for name in (*RULE, "frailty")),
         "size(collect_set(page)) AS pages",
         "count(*) AS `values`",
         "size(collect_set(code)) AS `distinct`",
@@ -48,16 +51,16 @@ def rule_statistics(observations: DataFrame, lexicon: DataFrame) -> DataFrame:
         *(f"{_sum(name)} / count(*) AS {name}" for name in ("chance", *SIGNS)),
         f"collect_list(struct({', '.join(CELL.columns)})) AS cells",
     ]
-    return values.groupBy(*RULE, "frailty").agg(*map(F.expr, measures))
+    return values.groupBy("rule").agg(*map(F.expr, measures)).drop("rule")
 
 
 def borrow(statistics: DataFrame, choices: DataFrame) -> DataFrame:
     """The same rows, with the values that the dictionary lacks and a sure wrapper of another site gave."""
-    lessons = choices.select("site", "attribute", F.explode("lessons").alias("code")).groupBy("attribute", "code")
+    lessons = choices.select("site", "attribute", F.explode("lessons").alias("code")).groupBy("code", "attribute")
     teachers = lessons.agg(F.min("site").alias("first"), F.max("site").alias("last"))
     unknown = statistics.select(*RULE, F.inline("cells")).where(~F.col("hit"))
     from_elsewhere = (F.col("first") != F.col("site")) | (F.col("last") != F.col("site"))
-    taught = unknown.join(teachers, ["attribute", "code"], "inner").where(from_elsewhere)
+    taught = unknown.join(teachers, ["code", "attribute"], "inner").where(from_elsewhere)
     borrowed = taught.groupBy(*RULE).agg(F.size(F.collect_set("code")).alias("borrowed"))
     return statistics.drop("borrowed").join(borrowed, list(RULE), "left")
 

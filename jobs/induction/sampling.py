@@ -39,9 +39,9 @@ def draw_pages(items: DataFrame, settings: Induction) -> DataFrame:
 
 def pick_pages(hits: DataFrame, settings: Induction) -> DataFrame:
     """One row a page. Those are picked whose hits are few and on few other pages, unlike a listing's or a menu's."""
-    spread = F.count("*").over(Window.partitionBy("group", "attribute", "code"))
+    spread = F.count("*").over(Window.partitionBy("code", "attribute", "group"))
     rare = F.when(2 * F.col("spread") <= F.col("pool"), F.col("spread"))
-    found = hits.withColumn("spread", spread).groupBy("group", "id", "drawn", "pool", "attribute")
+    found = hits.withColumn("spread", spread).groupBy("drawn", "group", "id", "pool", "attribute")
     pages = found.agg(
         F.when(F.col("drawn") > settings.proposing_pages, F.count(rare) * F.min(rare)).alias("dullness"),
         F.collect_list(F.when(F.col("code").isNotNull(), F.struct("attribute", "code"))).alias("hits"),
@@ -49,7 +49,7 @@ def pick_pages(hits: DataFrame, settings: Induction) -> DataFrame:
     order = Window.partitionBy("group", "attribute").orderBy(F.asc_nulls_last("dullness"), "drawn")
     is_picked = F.col("dullness").isNotNull() & (F.row_number().over(order) <= settings.picked_pages)
     picked = pages.withColumn("picked_for", F.when(is_picked, F.col("attribute")))
-    return picked.groupBy("group", "id", "drawn", "pool").agg(
+    return picked.groupBy("drawn", "group", "id", "pool").agg(
         F.collect_list("picked_for").alias("picked_for"), F.flatten(F.collect_list("hits")).alias("hits")
     )
 
@@ -57,7 +57,7 @@ def pick_pages(hits: DataFrame, settings: Induction) -> DataFrame:
 def _scan(limits: Limits, parsed_pages: int, visits: Iterator[Visit]) -> Iterator[Row]:
     for page, args in visits:
         try:
-            codes = sandboxed(limits, page_codes, page) if args["drawn"] <= parsed_pages else skimmed_codes(page)
+            codes = sandboxed(limits, page_codes if args["drawn"] <= parsed_pages else skimmed_codes, page)
         except ItemError:
             continue  # applying the wrappers reports it
         yield page.group, page.id, args["drawn"], args["pool"], codes

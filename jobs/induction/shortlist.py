@@ -8,6 +8,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from gleanery.jobs.corpus import Corpus, Visit
+from gleanery.jobs.frames import hashed
 from gleanery.schemas.induction import CANDIDATE, PROPOSALS
 from gleanery.schemas.table import Row
 from gleanery.udfs.faults import ItemError
@@ -39,12 +40,15 @@ def count_votes(proposals: DataFrame) -> DataFrame:
     pages = F.size(F.collect_set("page"))
     support = F.max("strength") * F.least(pages, F.size(F.collect_set("code")))
     votes = (support * (1 - FRAILTY_DISCOUNT * F.min("frailty"))).alias("votes")
-    rules = proposals.repartition("site").groupBy(*RULE, "cue")
-    voted = rules.agg(votes, pages.alias("pages"), F.min("frailty").alias("frailty"), F.min("field").alias("field"))
+    rules = proposals.repartition("site").groupBy(hashed(*RULE, "cue"), "site")
+    voted = rules.agg(
+        *(F.first(name).alias(name) for name in (*RULE[1:], "cue")),
+        *(votes, pages.alias("pages"), F.min("frailty").alias("frailty"), F.min("field").alias("field")),
+    )
 
     # Only pages with several values can vote for splitting them, so such a rule also has the votes of its plain form.
     cuts = F.regexp_replace("cleanup", r"(^| \| )split .*", "")
-    alike = Window.partitionBy("site", "attribute", "cue", "anchor", "rest", cuts)
+    alike = Window.partitionBy(hashed("site", "attribute", "cue", "anchor", "rest", cuts), "site")
     shared = F.when(cuts != F.col("cleanup"), F.max("votes").over(alike)).otherwise(F.col("votes"))
     # A hit may be all that a site has, but what else only one page of several proposes is an accident.
     is_small = F.max("pages").over(Window.partitionBy("site")) <= FEW_PAGES
@@ -67,7 +71,7 @@ def shortlist(voted: DataFrame) -> DataFrame:
 
 
 def _place_by(*columns: str) -> Column:
-    rivals = Window.partitionBy("site", "attribute", "cue", *columns)
+    rivals = Window.partitionBy(hashed("site", "attribute", "cue", *columns), "site")
     return F.row_number().over(rivals.orderBy(F.desc("votes"), "frailty", "anchor", "rest", "cleanup"))
 
 

@@ -14,7 +14,7 @@ from gleanery.jobs.induction.lexicon import describe, lexicon_of
 from gleanery.jobs.induction.rule_statistics import borrow, rule_statistics, try_rules
 from gleanery.jobs.induction.sampling import study_pages
 from gleanery.jobs.induction.shortlist import count_votes, propose_rules, shortlist
-from gleanery.schemas.induction import CHOICES, LEXICON, STATISTICS, STUDIED
+from gleanery.schemas.induction import CHOICES, STATISTICS, STUDIED
 from gleanery.schemas.records import WRAPPERS
 from gleanery.udfs.wrappers.account import by_site, choose_for_sites
 from gleanery.udfs.wrappers.settings import Induction
@@ -32,15 +32,15 @@ def induce_wrappers(
 ) -> DataFrame:
     """Choose a rule for each site and attribute, or say why there is none."""
     attributes = describe(dictionaries, labels)
-    rules = study_sites(corpus, lexicon_of(dictionaries), attributes, settings, keep)
+    rules = study_sites(corpus, dictionaries, attributes, settings, keep)
     return conform(choose_rules(rules, attributes, settings), WRAPPERS)
 
 
 def study_sites(
-    corpus: Corpus, lexicon: DataFrame, attributes: tuple[Known, ...], settings: Induction, keep: Keep = cached
+    corpus: Corpus, dictionaries: DataFrame, attributes: tuple[Known, ...], settings: Induction, keep: Keep = cached
 ) -> DataFrame:
     """Site after site, its rows of STATISTICS and one that says how many pages were `studied`."""
-    lexicon = keep(LEXICON, lexicon)
+    lexicon = lexicon_of(dictionaries, attributes, keep)
     studied = keep(STUDIED, study_pages(corpus, lexicon, settings))
     shortlists = shortlist(count_votes(propose_rules(corpus, studied, attributes, settings)))
     statistics = rule_statistics(try_rules(corpus, studied, shortlists, attributes, settings), lexicon)
@@ -61,4 +61,4 @@ def _in_site_order(statistics: DataFrame, studied: DataFrame) -> DataFrame:
 
 
 def _has_several_sites(studied: DataFrame) -> bool:
-    return len(studied.where(F.col("drawn") == 1).take(2)) > 1
+    return studied.where(F.col("drawn") == 1).count() > 1

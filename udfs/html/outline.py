@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from urllib.parse import unquote
 
 from lxml import etree
@@ -21,6 +21,7 @@ REPEATS = 2
 _UNREAD = frozenset({"script", "style", "noscript", "template", "svg", "select", "textarea", "iframe"})
 _CAPTION_TAGS = frozenset({"th", "dt", "label"})
 _HEADINGS = ("h1", "h2", "h3")
+_NOT_PLAIN = (*_HEADINGS, "a")
 # Their classes tell the first from the last and the odd from the even.
 _ITEM_TAGS = frozenset({"li", "tr", "body", "html"})
 _SEPARATOR = re.compile(r"(?:\([^()]*+\)|[\W_]|\band\b|\bwith\b)*+")
@@ -149,10 +150,14 @@ class Outline:
 
     def _heads_a_row(self, caption: Text, text: Text) -> bool:
         """One of several plain texts alike, each at the start of a row. In a listing they would be links."""
-        above = [caption.parent, *caption.parent.iterancestors()]
-        row = next(element for element in above if self._spans[element][1] > text.place or element is self.root)
-        is_plain = all(element.tag not in (*_HEADINGS, "a") for element in above)
-        return is_plain and self.lookalikes(caption) > 1 and self._spans[row][0] == caption.place
+        for element in chain([caption.parent], caption.parent.iterancestors()):
+            start, end = self._spans[element]
+            if start != caption.place:
+                return False
+            if end > text.place:
+                break
+        is_plain = caption.parent.tag not in _NOT_PLAIN and next(caption.parent.iterancestors(_NOT_PLAIN), None) is None
+        return is_plain and self.lookalikes(caption) > 1
 
     def _read(self) -> None:
         paths: dict[tuple[int, object, object], int] = {}
@@ -172,20 +177,22 @@ class Outline:
                     if tag in ("meta", "a"):
                         self._paths[child] = inner if tag == "a" else -len(self._paths) - 2
                     first = len(self.texts)
-                    self._add(child.text, child, None, inner)
+                    if raw := child.text:
+                        self._add(raw, child, None, inner)
                     if len(child):
                         stack.append((child, inner, first, iter(child), [0]))
                         break
                     self._spans[child] = first, len(self.texts)
-                self._add(child.tail, parent, child, path)
+                if raw := child.tail:
+                    self._add(raw, parent, child, path)
             else:
                 self._spans[parent] = start, len(self.texts)
                 stack.pop()
-                if stack:
-                    self._add(parent.tail, stack[-1][0], parent, stack[-1][1])
+                if stack and (raw := parent.tail):
+                    self._add(raw, stack[-1][0], parent, stack[-1][1])
 
-    def _add(self, raw: str | None, parent: Element, after: Element | None, path: int) -> None:
-        if raw and not raw.isspace():
+    def _add(self, raw: str, parent: Element, after: Element | None, path: int) -> None:
+        if not raw.isspace():
             value = " ".join(raw.split())
             text = Text(raw, value, parent, after, path, len(self.texts), [], bool(_SEPARATOR.fullmatch(value)))
             self.texts.append(text)

@@ -12,7 +12,6 @@ from gleanery.udfs.faults import ItemError
 from gleanery.udfs.html.tree import Element, parse_html
 from gleanery.udfs.item import Item
 from gleanery.udfs.records.quicken import quickened
-from gleanery.udfs.records.wrapper import EarlierRule, Wrapper
 from gleanery.udfs.wrappers.rule import Rule
 
 # Pages mostly come site after site, but a crawl may take some hundred sites in turns.
@@ -35,21 +34,6 @@ class _Field(NamedTuple):
 class _Reading(NamedTuple):
     found: list[Found]
     fit: tuple[int, int]  # the attributes that look as they should, and their values
-
-
-def encode_layouts(wrappers: Iterable[Wrapper]) -> str:
-    """A site's rules as text: those of today's layout, then those of each earlier one.
-
-    It holds nothing else of the wrappers, since pages are parsed again whenever it changes.
-    """
-    histories = {
-        wrapper.attribute: (EarlierRule(wrapper.xpath, wrapper.cleanup), *wrapper.earlier_rules)
-        for wrapper in wrappers
-        if wrapper.xpath or wrapper.earlier_rules
-    }
-    ages = range(max(map(len, histories.values()), default=0))
-    layouts = [{attribute: rules[: age + 1][-1] for attribute, rules in histories.items()} for age in ages]
-    return json.dumps(layouts, sort_keys=True)
 
 
 def page_values(page: Item, args: Mapping[str, Any]) -> dict[str, list[Found]]:

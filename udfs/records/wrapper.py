@@ -93,6 +93,21 @@ def by_site(wrappers: Iterable[Wrapper]) -> dict[str, list[Wrapper]]:
     return dict(grouped)
 
 
+def encode_layouts(wrappers: Iterable[Wrapper]) -> str:
+    """A site's rules as text: those of today's layout, then those of each earlier one.
+
+    It holds nothing else of the wrappers, since pages are parsed again whenever it changes.
+    """
+    histories = {
+        wrapper.attribute: (EarlierRule(wrapper.xpath, wrapper.cleanup), *wrapper.earlier_rules)
+        for wrapper in wrappers
+        if wrapper.xpath or wrapper.earlier_rules
+    }
+    ages = range(max(map(len, histories.values()), default=0))
+    layouts = [{attribute: rules[: age + 1][-1] for attribute, rules in histories.items()} for age in ages]
+    return json.dumps(layouts, sort_keys=True)
+
+
 def _status(row: Mapping[str, Any]) -> Status:
     if row.get("status") in tuple(Status):
         return Status(row["status"])

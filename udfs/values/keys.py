@@ -17,6 +17,7 @@ SUBSCRIBER_DIGITS = 9
 
 _DIGIT = re.compile(r"\d")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _INVERTED_NAME = re.compile(r"([^\s,\d]+(?: [^\s,\d]+)?), ?([^\s,\d]+(?: [^\s,\d]+){0,2})")
 _QUALIFIER = re.compile(r" \([^()]*\)\Z")
 
@@ -60,6 +61,8 @@ def entry_codes(entry: str) -> set[int]:
 
 def folded(text: str) -> str:
     """Letters and digits alone, without case and accents."""
+    if text.isascii():  # the same, in a tenth of the time
+        return text.encode().translate(None, _ASCII_SIGNS).lower().decode()
     return _NOT_ALPHANUMERIC.sub("", without_accents(text).casefold())
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.html.tree import parse_html
-from gleanery.udfs.records.layouts import encode_layouts, find_values
-from gleanery.udfs.records.wrapper import EarlierRule, Wrapper
+from gleanery.udfs.records.layouts import find_values
+from gleanery.udfs.records.wrapper import EarlierRule, Wrapper, encode_layouts
 
 
 def values(html, *wrappers):
