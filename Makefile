@@ -2,6 +2,8 @@
 
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+# Each Spark worker would otherwise compile every library that it imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint test-extended bench pack java programs
 

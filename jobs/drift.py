@@ -7,6 +7,7 @@ from typing import Any
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from gleanery.jobs.frames import hashed
 from gleanery.schemas.corpus import Standing
 from gleanery.udfs.dictionaries.value_types import ValueType
 from gleanery.udfs.records.drift import Measure, Tally
@@ -57,7 +58,7 @@ def _counts(pages: DataFrame) -> DataFrame:
     scoped = pages.select("group", "id", "found", F.explode(scopes).alias("only_new"))
     found = scoped.select("group", "id", "only_new", F.inline(F.array_append("found", F.lit(None))))
     first = F.substring(F.get("values", 0), 1, SHOWN_LENGTH)
-    return found.groupBy("group", "attribute", "only_new").agg(
+    return found.groupBy(hashed("group", "attribute", "only_new"), "group", "attribute", "only_new").agg(
         F.count("*").alias("pages"),
         F.sum(F.array_size("values")).alias("values"),
         F.array(*(F.count_if(F.col("shape") == shape.value) for shape in ValueType)).alias("shapes"),

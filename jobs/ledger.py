@@ -3,6 +3,7 @@
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
+from gleanery.jobs.frames import hashed
 from gleanery.schemas.corpus import Standing
 from gleanery.schemas.state import Outcome
 
@@ -63,7 +64,7 @@ def _settle_clashes(entries: DataFrame) -> DataFrame:
     # Without a time of capture, what the sources hold now outranks history.
     moment = F.coalesce(F.unix_micros("fetched_at"), F.when(~is_gone(), F.lit(2**62)))
     order = [moment.desc_nulls_last(), is_gone(), F.col("file"), F.col("piece.start"), F.col("position")]
-    rivals = Window.partitionBy(*KEY).orderBy(*order, "fingerprint")
+    rivals = Window.partitionBy(hashed(*KEY), *KEY).orderBy(*order, "fingerprint")
     so_far = rivals.rowsBetween(Window.unboundedPreceding, Window.currentRow)
     spot = F.struct("fingerprint", "position")
     ranked = entries.select(

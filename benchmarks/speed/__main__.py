@@ -1,4 +1,4 @@
-"""Usage: python -m benchmarks.speed [links] [records] [start] [growth] [jobs] [skew]"""
+"""Usage: python -m benchmarks.speed [start] [links] [learning] [applying] [growth] [jobs] [skew]"""
 
 import os
 import sys
@@ -7,19 +7,17 @@ from pathlib import Path
 
 from benchmarks.speed.comparisons import Bench
 
-PARTS = {
-    part.__name__: part for part in (Bench.links, Bench.records, Bench.start, Bench.growth, Bench.jobs, Bench.skew)
-}
+PARTS = ("start", "links", "learning", "applying", "growth", "jobs", "skew")
 
 
 def main(names: list[str]) -> None:
-    if not set(names) <= PARTS.keys():
+    if not set(names) <= set(PARTS):
         sys.exit(__doc__)
     if not (data := os.environ.get("GLEANERY_REFERENCE_DATA")):
         sys.exit("Set GLEANERY_REFERENCE_DATA to the reference data; docs/accuracy.md describes it.")
     with tempfile.TemporaryDirectory(prefix="bench-") as folder:
         bench = Bench(Path(data).resolve(), Path(folder))
-        figures = [figure for name in names or PARTS for figure in PARTS[name](bench)]
+        figures = [figure for name in names or PARTS for figure in getattr(bench, name)()]
     print("| measure | Gleanery | baseline | ratio | target | |\n|---|---|---|---|---|---|", *figures, sep="\n")
     sys.exit(not all(figure.is_met for figure in figures))
 

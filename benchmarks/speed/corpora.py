@@ -62,14 +62,26 @@ def write_papers(data: Path, folder: Path, documents: int | None = None, copies:
     return len(originals) * copies
 
 
-def write_parquet(folder: Path, files: Iterable[Iterable[Page]]) -> Path:
+def write_parquet(folder: Path, files: Iterable[Iterable[Page]], group_pages: int = ROW_GROUP_PAGES) -> Path:
     folder.mkdir(parents=True)
     schema = pa.schema({"site": pa.string(), "page_id": pa.string(), "content": pa.binary()})
     for number, pages in enumerate(map(iter, files)):
         with pq.ParquetWriter(folder / f"{number}.parquet", schema, compression="zstd") as writer:
-            while group := list(islice(pages, ROW_GROUP_PAGES)):
+            while group := list(islice(pages, group_pages)):
                 writer.write_table(pa.Table.from_pylist([page._asdict() for page in group], schema))
     return folder
+
+
+def write_plain_sites(folder: Path, sites: int, pages: int) -> Path:
+    """For counting Spark jobs, which do not depend on what a page holds. Gives the concept file, beside `pages`."""
+
+    def page(site: int, number: int) -> Page:
+        return Page(f"site{site}", str(number), f"<h1>Volume {number}</h1><p>Shelf {site}</p>".encode())
+
+    write_parquet(folder / "pages", [(page(site, number) for site in range(sites) for number in range(pages))])
+    (folder / "titles.txt").write_text("".join(f"Volume {number}\n" for number in range(0, pages, 2)))
+    (folder / "concept.toml").write_text('concept = "book"\n[attributes.title]\nfiles = ["titles.txt"]\n')
+    return folder / "concept.toml"
 
 
 def write_warcs(folder: Path, files: Sequence[Iterable[Page]]) -> Path:

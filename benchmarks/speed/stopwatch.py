@@ -23,10 +23,10 @@ def baseline(name: str, folder: Path) -> Cost:
     return _cost("benchmarks.speed.baselines", name, folder)
 
 
-def gleanery(*arguments: object, out: Path | None = None) -> Cost:
-    """Into a new folder, so that nothing is reused."""
+def gleanery(*arguments: object, out: Path | None = None, weigh: bool = False) -> Cost:
+    """Into a new folder, so that nothing is reused. Memory is measured only with `weigh`, as that takes time itself."""
     with tempfile.TemporaryDirectory() as scratch:
-        return _cost("gleanery", *arguments, "--out", out or scratch)
+        return _cost("gleanery", *arguments, "--out", out or scratch, weigh=weigh)
 
 
 def spark_jobs(*arguments: object) -> int:
@@ -39,7 +39,7 @@ def spark_jobs(*arguments: object) -> int:
             return sum(json.loads(event)["Event"] == "SparkListenerJobStart" for event in events)
 
 
-def _cost(*command: object) -> Cost:
+def _cost(*command: object, weigh: bool = False) -> Cost:
     with tempfile.TemporaryFile("w+") as said:
         began, peak = time.monotonic(), 0
         process = subprocess.Popen([sys.executable, "-m", *map(str, command)], stdout=said, stderr=said)
@@ -47,7 +47,7 @@ def _cost(*command: object) -> Cost:
         while process.returncode is None:
             with suppress(psutil.Error):
                 family = [family[0], *family[0].children(recursive=True)]
-                peak = max(peak, sum(map(_memory, family)))
+                peak = max(peak, sum(map(_memory, family))) if weigh else 0
             with suppress(subprocess.TimeoutExpired):
                 process.wait(SAMPLE_SECONDS)
         seconds = time.monotonic() - began
@@ -55,7 +55,7 @@ def _cost(*command: object) -> Cost:
         if process.returncode:
             said.seek(0)
             raise SystemExit(f"{command} failed:\n{said.read()}")
-    print(f"  {seconds:6.1f} s {peak >> 20:6,} MB  {' '.join(map(str, command))}", file=sys.stderr)
+    print(f"{seconds:6.1f} s", *([f"{peak >> 20:,} MB"] if weigh else []), *command, file=sys.stderr)
     return Cost(seconds, peak)
 
 

@@ -13,7 +13,7 @@ from gleanery.intake.listing import Listing
 from gleanery.intake.parsing import LOCATION, parse
 from gleanery.intake.survey import survey
 from gleanery.jobs.corpus import Extractor
-from gleanery.jobs.frames import conform, map_rows, parallelism
+from gleanery.jobs.frames import conform, hashed, map_rows, parallelism
 from gleanery.jobs.ledger import KEY, is_gone, is_item, settle
 from gleanery.progress import step
 from gleanery.schemas.corpus import OUTCOMES
@@ -61,9 +61,9 @@ class Stock:
         return self._saved(self.parsed_folder)()
 
     def in_reading_order(self, rows: DataFrame) -> DataFrame:
-        """Items spread over tasks by their inflated size, and within a task in the order of their files."""
+        """Items spread over tasks by their inflated size, and within a task piece by piece."""
         tasks = self._tasks(self._surveyed.size, self._surveyed.done)
-        ordered = rows.repartition(tasks, "chunk").sortWithinPartitions("piece", "position")
+        ordered = rows.repartition(tasks, "chunk").sortWithinPartitions(hashed("piece"), "position")
         present = rows.columns
         return ordered.select([name for name in _FOR_PARSING if name in present])
 
