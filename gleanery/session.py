@@ -65,7 +65,7 @@ def _launch(master: str, settings: Mapping[str, str]) -> SparkSession:
 
 
 def _warm_up(spark: SparkSession) -> None:
-    """Load Spark's scheduler and start the Python workers on one core, while the first query is planned on another."""
+    """Start the Python workers and Spark's scheduler, on a core that would idle while the first query is planned."""
     with suppress(Exception):  # the first real job meets the same fault, and reports it
         tasks = spark.sparkContext.defaultParallelism
         spark.sparkContext.parallelize(range(tasks), tasks).foreach(_import_readers)

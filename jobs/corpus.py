@@ -16,7 +16,7 @@ from gleanery.schemas.table import Row, Table
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.item import Item
 from gleanery.udfs.limits import Limits
-from gleanery.udfs.sandbox import sandboxed
+from gleanery.udfs.sandbox import sandboxed_each
 
 KEYS = ("group", "id")
 
@@ -34,12 +34,10 @@ class Extractor:
     table: Table
     parse: Callable[[Item, Mapping[str, Any]], Mapping[str, Any]]  # picklable, and raises ItemError
 
-    def outcome(self, visit: Visit, limits: Limits) -> Mapping[str, Any]:
-        """The item's row, or else the `kind` and `message` of its failure."""
-        try:
-            return sandboxed(limits, self.parse, visit.item, visit.args)
-        except ItemError as error:
-            return {"kind": error.kind, "message": error.message}
+    def outcomes(self, visits: Iterable[Visit], limits: Limits) -> list[Mapping[str, Any]]:
+        """Each item's row, or else the `kind` and `message` of its failure."""
+        rows = sandboxed_each(limits, self.parse, map(tuple, visits))
+        return [{"kind": row.kind, "message": row.message} if isinstance(row, ItemError) else row for row in rows]
 
 
 class Corpus(Protocol):

@@ -49,8 +49,9 @@ def gather_dictionaries(
 
 def build_dictionaries(values: DataFrame, concept: str) -> DataFrame:
     """From rows of (attribute, value, source) to the `dictionaries` table, where a dropped value says why."""
-    entries = _federate(values).withColumn("type", type_of(F.col("value")))
-    entries = entries.join(F.broadcast(_majority_types(entries)), "attribute", "left")
+    spelt, kind = _spelt(values), type_of(F.col("value"))
+    majorities = _majority_types(spelt.select("attribute", "hash", kind.alias("type")).distinct())
+    entries = _federate(spelt).withColumn("type", kind).join(F.broadcast(majorities), "attribute", "left")
     fits = F.col("type") == F.col("majority")
     shared = F.count_if(fits).over(Window.partitionBy("hash", "value")) > 1
     reason = F.when(~fits, Reason.MINORITY_TYPE.value).when(shared, Reason.SHARED.value)
@@ -90,13 +91,18 @@ def _marked_up(paths: Mapping[str, Sequence[str]], page: Item, _: object) -> dic
     return {"values": markup_values(page.content, page.charset, paths)}
 
 
-def _federate(values: DataFrame) -> DataFrame:
+def _spelt(values: DataFrame) -> DataFrame:
     value = F.trim(F.regexp_replace("value", f"[{_WHITESPACE}]+", " "))
     worded = values.where(F.col("value").rlike(f"[^{_WHITESPACE}]"))
-    spelt = worded.select("attribute", value.alias("value"), "source").withColumn("hash", hashed("value"))
-    # One shuffle serves both this grouping and the search for shared values.
-    grouped = spelt.repartition("hash").groupBy("hash", "value", "attribute")
-    return grouped.agg(F.array_join(F.array_sort(F.collect_set("source")), "; ").alias("source"))
+    return worded.select("attribute", value.alias("value"), "source").withColumn("hash", hashed("value"))
+
+
+def _federate(spelt: DataFrame) -> DataFrame:
+    # One shuffle and sort serve both this and the search for shared values. Gathering sets by group is slower.
+    entry = Window.partitionBy("hash", "value", "attribute").orderBy("source")
+    sources = F.collect_set("source").over(entry.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing))
+    listed = spelt.repartition("hash").withColumns({"source": sources, "place": F.row_number().over(entry)})
+    return listed.where(F.col("place") == 1).withColumn("source", F.array_join(F.sort_array("source"), "; "))
 
 
 def _majority_types(entries: DataFrame) -> DataFrame:

@@ -68,7 +68,7 @@ class FrameCorpus:
                 visit = _visit(row, kind, arguments)
             except ItemError as error:
                 return known | {"kind": error.kind, "message": error.message}
-            return {**known, "format": visit.item.format.value, **extractor.outcome(visit, limits)}
+            return {**known, "format": visit.item.format.value, **extractor.outcomes([visit], limits)[0]}
 
         outcomes = table("outcomes", **OUTCOMES.types, **extractor.table.types)
         return map_rows(self.rows, lambda rows: map(outcome, rows), outcomes)

@@ -1,6 +1,6 @@
 """Either method of induction, with all that it learns from."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Literal
@@ -12,13 +12,14 @@ from pyspark.sql import DataFrame
 from gleanery.jobs.corpus import Corpus
 from gleanery.jobs.dictionaries import MARKUP_SOURCE, build_dictionaries
 from gleanery.jobs.frames import Keep, cached, conform
-from gleanery.jobs.induction.wrappers import Induction, induce_wrappers
+from gleanery.jobs.induction.wrappers import induce_wrappers
 from gleanery.jobs.paper_induction import induce_paper_wrappers
 from gleanery.schemas.dictionaries import DICTIONARIES, VALUES
 from gleanery.schemas.records import Status
 from gleanery.udfs.concepts.concept import Concept
 from gleanery.udfs.faults import UsageError
 from gleanery.udfs.records.wrapper import Wrapper
+from gleanery.udfs.wrappers.settings import Evidence, Induction
 
 Method = Literal["default", "paper"]
 # Raised when a method comes to learn other rules, so that scheduled runs learn theirs again.
@@ -49,9 +50,9 @@ class Learner:
         named = {name: (name.replace("_", " "), *labels.get(name, ())) for name in [*labels, *listed]}
         return cls(cleaned, named, method, seed)
 
-    def learn(self, corpus: Corpus, sites: Iterable[str]) -> dict[str, dict[str, Wrapper]]:
+    def learn(self, corpus: Corpus, sites: Collection[str]) -> dict[str, dict[str, Wrapper]]:
         """A wrapper, or the reason for none, by site and attribute."""
-        induced = (Wrapper.from_row(row.asDict()) for row in self._induce(corpus).collect())
+        induced = (Wrapper.from_row(row.asDict()) for row in self._induce(corpus, len(sites)).collect())
         found = {wrapper.key: wrapper for wrapper in induced}
 
         def wrapper_for(site: str, attribute: str) -> Wrapper:
@@ -61,10 +62,11 @@ class Learner:
 
         return {site: {attribute: wrapper_for(site, attribute) for attribute in self.labels} for site in sites}
 
-    def _induce(self, corpus: Corpus) -> DataFrame:
+    def _induce(self, corpus: Corpus, sites: int) -> DataFrame:
         if self.method == "paper":
             return induce_paper_wrappers(corpus, self.dictionaries, list(self.labels), self.seed)
-        return induce_wrappers(corpus, self.dictionaries, self.labels, Induction(seed=self.seed), self.keep)
+        settings = Induction(self.seed, without=frozenset(() if sites > 1 else [Evidence.PEERS]))
+        return induce_wrappers(corpus, self.dictionaries, self.labels, settings, self.keep)
 
 
 def settings_digest(method: Method, seed: int, concept: Concept, dictionaries: Iterable[pa.RecordBatch]) -> str:

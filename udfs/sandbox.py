@@ -12,22 +12,26 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, ParamSpec, TypeVar, cast
+from typing import IO, Any, ParamSpec, TypeVar
 
 from gleanery.udfs.faults import ItemError, RunError
 from gleanery.udfs.limits import MEGABYTE, Limits
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_Call = tuple[tuple[Any, ...], dict[str, Any]]
 
 # Parsers free a whole tree after each item. Keeping that memory for the next saves a twentieth of their time.
 _MALLOC = "glibc.malloc.mxfast=0:glibc.malloc.trim_threshold=67108864:glibc.malloc.mmap_threshold=16777216"
 _SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "GLIBC_TUNABLES": _MALLOC}
 # A page makes some ten thousand objects that live until it is done. Python would look through them every 700.
 OBJECTS_PER_COLLECTION = 50_000
+# Enough to spread the cost of switching processes, and little enough to stay in the processor's cache.
+TRIP_BYTES = MEGABYTE // 2
+TRIP_CALLS = 16
 
 _children = threading.local()
 
@@ -37,22 +41,49 @@ def sandboxed(limits: Limits, function: Callable[P, T], *args: P.args, **kwargs:
 
     If the child cannot even import it, that is no fault of the item, and a `RunError`.
     """
-    request = (limits, pickle.dumps(function), args, kwargs)
-    child = _child()
-    assert child.stdin
-    assert child.stdout
-    try:
-        pickle.dump(request, child.stdin, pickle.HIGHEST_PROTOCOL)
-        child.stdin.flush()
-        answer = pickle.load(child.stdout)
-    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-        raise _cause_of_death(_stop(child), limits) from None
-    except BaseException:
-        _stop(child)  # or its late answer would be taken for the next item's
-        raise
-    if isinstance(answer, ItemError | RunError):
+    [answer] = _answers(limits, function, [(args, kwargs)])
+    if isinstance(answer, ItemError):
         raise answer
-    return cast(T, answer)
+    return answer
+
+
+def sandboxed_each(limits: Limits, function: Callable[..., T], calls: Iterable[tuple[Any, ...]]) -> list[T | ItemError]:
+    """The same for several sets of arguments, each under its own limits. One trip to the child costs less than many."""
+    return _answers(limits, function, [(args, {}) for args in calls])
+
+
+def in_trips(things: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """As many at a time as are worth sending to the child together."""
+    trip: list[T] = []
+    load = 0
+    for thing in things:
+        trip.append(thing)
+        if (load := load + size(thing)) >= TRIP_BYTES or len(trip) == TRIP_CALLS:
+            yield trip
+            trip, load = [], 0
+    if trip:
+        yield trip
+
+
+def _answers(limits: Limits, function: Callable[..., T], calls: Sequence[_Call]) -> list[T | ItemError]:
+    answers: list[T | ItemError] = []
+    while waiting := calls[len(answers) :]:
+        child = _child()
+        assert child.stdin
+        assert child.stdout
+        try:
+            pickle.dump((limits, pickle.dumps(function), waiting), child.stdin, pickle.HIGHEST_PROTOCOL)
+            child.stdin.flush()
+            for _ in waiting:
+                if isinstance(answer := pickle.load(child.stdout), RunError):
+                    raise answer
+                answers.append(answer)
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            answers.append(_cause_of_death(_stop(child), limits))
+        except BaseException:
+            _stop(child)  # or its late answers would be taken for the next items'
+            raise
+    return answers
 
 
 def _child() -> "subprocess.Popen[bytes]":
@@ -107,9 +138,10 @@ def serve() -> None:
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
-            _cap_memory(None)
-            answers.write(_answer(*pickle.load(sys.stdin.buffer)))
-            answers.flush()
+            limits, pickled_function, calls = pickle.load(sys.stdin.buffer)
+            for args, kwargs in calls:
+                answers.write(_answer(limits, pickled_function, args, kwargs))
+                answers.flush()
     os._exit(0)
 
 
@@ -133,6 +165,7 @@ def _answer(limits: Limits, pickled_function: bytes, args: tuple[Any, ...], kwar
         return pickle.dumps(ItemError("unexpected", f"Parsing it raised {type(error).__name__}: {error}"))
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
+        _cap_memory(None)
 
 
 def _cap_memory(allowance: int | None) -> None:

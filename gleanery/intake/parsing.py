@@ -15,6 +15,7 @@ from gleanery.schemas.state import PARSED
 from gleanery.schemas.table import TEXT, Table, table
 from gleanery.store.parts import PartWriter, read_part
 from gleanery.udfs.item import Item
+from gleanery.udfs.sandbox import in_trips
 from gleanery.udfs.sources.pieces import Piece, Reading
 from gleanery.udfs.sources.scan import scan
 
@@ -49,12 +50,15 @@ def parse(
     chosen: Iterable[Chosen], reading: Reading, arguments: Sequence[str], extractor: Extractor, folder: str, run: str
 ) -> None:
     with PartWriter(folder, run, table("parsed", **PARSED.types, **extractor.table.types)) as writer:
-        for row, item in revisit(chosen, reading):
-            outcome = extractor.outcome(_visit(row, item, arguments), reading.limits) if item else _LOST
-            kind = outcome.get("kind")
-            deserves_retry = not item or (kind in _PERHAPS_PASSING and row["standing"] == Standing.NEW)
-            valid_for = kind and (run if deserves_retry else repr(reading.limits))
-            writer.add({**outcome, "task": row["task"], "valid_for": valid_for}, weight=row["size"])
+        for trip in in_trips(revisit(chosen, reading), lambda found: found[0]["size"]):
+            present = (_visit(row, item, arguments) for row, item in trip if item)
+            outcomes = iter(extractor.outcomes(present, reading.limits))
+            for row, item in trip:
+                outcome = next(outcomes) if item else _LOST
+                kind = outcome.get("kind")
+                deserves_retry = not item or (kind in _PERHAPS_PASSING and row["standing"] == Standing.NEW)
+                valid_for = kind and (run if deserves_retry else repr(reading.limits))
+                writer.add({**outcome, "task": row["task"], "valid_for": valid_for}, weight=row["size"])
 
 
 def gather(ledger: Iterable[pa.RecordBatch], folder: str, own: Table) -> Iterator[pa.RecordBatch]:

@@ -11,9 +11,9 @@ from gleanery.schemas.induction import SCANNED
 from gleanery.schemas.table import Row
 from gleanery.udfs.faults import ItemError
 from gleanery.udfs.limits import Limits
-from gleanery.udfs.sandbox import sandboxed
+from gleanery.udfs.sandbox import in_trips, sandboxed_each
 from gleanery.udfs.wrappers.settings import Induction
-from gleanery.udfs.wrappers.spots import page_codes, skimmed_codes
+from gleanery.udfs.wrappers.spots import scanned_codes
 
 
 def study_pages(corpus: Corpus, lexicon: DataFrame, settings: Induction) -> DataFrame:
@@ -55,9 +55,8 @@ def pick_pages(hits: DataFrame, settings: Induction) -> DataFrame:
 
 
 def _scan(limits: Limits, parsed_pages: int, visits: Iterator[Visit]) -> Iterator[Row]:
-    for page, args in visits:
-        try:
-            codes = sandboxed(limits, page_codes if args["drawn"] <= parsed_pages else skimmed_codes, page)
-        except ItemError:
-            continue  # applying the wrappers reports it
-        yield page.group, page.id, args["drawn"], args["pool"], codes
+    for trip in in_trips(visits, lambda visit: len(visit.item.content)):
+        found = sandboxed_each(limits, scanned_codes, ((page, args["drawn"] <= parsed_pages) for page, args in trip))
+        for (page, args), codes in zip(trip, found, strict=True):
+            if not isinstance(codes, ItemError):  # applying the wrappers reports it
+                yield page.group, page.id, args["drawn"], args["pool"], codes

@@ -17,10 +17,8 @@ from gleanery.jobs.induction.shortlist import count_votes, propose_rules, shortl
 from gleanery.schemas.induction import CHOICES, STATISTICS, STUDIED
 from gleanery.schemas.records import WRAPPERS
 from gleanery.udfs.wrappers.account import by_site, choose_for_sites
-from gleanery.udfs.wrappers.settings import Induction
+from gleanery.udfs.wrappers.settings import Evidence, Induction
 from gleanery.udfs.wrappers.target import Known
-
-__all__ = ["Induction", "induce_wrappers"]
 
 
 def induce_wrappers(
@@ -44,7 +42,7 @@ def study_sites(
     studied = keep(STUDIED, study_pages(corpus, lexicon, settings))
     shortlists = shortlist(count_votes(propose_rules(corpus, studied, attributes, settings)))
     statistics = rule_statistics(try_rules(corpus, studied, shortlists, attributes, settings), lexicon)
-    if _has_several_sites(studied):
+    if settings.uses(Evidence.PEERS):
         statistics = keep(STATISTICS, statistics)
         # Only this first choice teaches, and it rests on the dictionaries alone: no error comes back to its source.
         statistics = borrow(statistics, choose_rules(_in_site_order(statistics, studied), attributes, settings))
@@ -58,7 +56,3 @@ def choose_rules(rules: DataFrame, attributes: tuple[Known, ...], settings: Indu
 def _in_site_order(statistics: DataFrame, studied: DataFrame) -> DataFrame:
     sites = studied.groupBy(F.col("group").alias("site")).agg(F.count("*").alias("studied"))
     return statistics.unionByName(sites, allowMissingColumns=True).repartition("site").sortWithinPartitions("site")
-
-
-def _has_several_sites(studied: DataFrame) -> bool:
-    return studied.where(F.col("drawn") == 1).count() > 1

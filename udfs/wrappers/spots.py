@@ -52,6 +52,10 @@ def spots(outline: Outline) -> Iterator[Spot]:
                 yield Spot(inside[0], element, True, string_value(element))
 
 
+def scanned_codes(page: Item, is_parsed: bool) -> list[int]:
+    return page_codes(page) if is_parsed else skimmed_codes(page)
+
+
 def page_codes(page: Item) -> list[int]:
     """Of every piece of every spot."""
     outline = Outline(parse_html(page.content, page.charset))

@@ -3,7 +3,7 @@ from parsel import Selector
 
 from gleanery.jobs.frame_corpus import FrameCorpus
 from gleanery.jobs.frames import frame_of
-from gleanery.jobs.induction.wrappers import Induction, induce_wrappers
+from gleanery.jobs.induction.wrappers import induce_wrappers
 from gleanery.schemas.corpus import PAGES
 from gleanery.schemas.dictionaries import DICTIONARIES
 from gleanery.udfs.html.tree import parse_html
@@ -11,6 +11,7 @@ from gleanery.udfs.item import Kind
 from gleanery.udfs.wrappers.cleanup import Cleanup
 from gleanery.udfs.wrappers.hooks import is_generated
 from gleanery.udfs.wrappers.rule import Rule
+from gleanery.udfs.wrappers.settings import Induction
 from tests.jobs.induction.album_sites import LABELS, SITES, make
 
 ALBUM_PAGES, ALBUM_VALUES = make()
