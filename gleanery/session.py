@@ -7,12 +7,13 @@ import sys
 import tempfile
 import threading
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 
+import pyarrow as pa
 from pyspark.sql import SparkSession
 
 from gleanery.udfs.faults import RunError
@@ -67,12 +68,12 @@ def _launch(master: str, settings: Mapping[str, str]) -> SparkSession:
 def _warm_up(spark: SparkSession) -> None:
     """Start the Python workers and Spark's scheduler, on a core that would idle while the first query is planned."""
     with suppress(Exception):  # the first real job meets the same fault, and reports it
-        tasks = spark.sparkContext.defaultParallelism
-        spark.sparkContext.parallelize(range(tasks), tasks).foreach(_import_readers)
+        spark.range(0, _cores(), 1, _cores()).mapInArrow(_import_readers, "id long").collect()
 
 
-def _import_readers(_: int) -> None:
+def _import_readers(batches: Iterable[pa.RecordBatch]) -> Iterable[pa.RecordBatch]:
     import_module("gleanery.intake.stock")
+    return batches
 
 
 def _remove_uneventful_log(path: Path) -> None:

@@ -155,7 +155,8 @@ def _learn_again(
 
 def _apply(corpus: Corpus, sites: set[str], wrappers: _Wrappers, watched: DataFrame | None) -> _Applied:
     rules = [(site, encode_layouts(wrappers[site])) for site in sorted(sites)]
-    outcomes = corpus.only(frame_of(corpus.items.sparkSession, SITE_LAYOUTS, rules)).extract(VALUE_EXTRACTOR).persist()
+    layouts = F.broadcast(frame_of(corpus.items.sparkSession, SITE_LAYOUTS, rules))
+    outcomes = corpus.only(layouts).extract(VALUE_EXTRACTOR).persist()
     pages = mark_new(outcomes, watched)
     return _Applied(outcomes, pages, measure(pages, [wrapper for own in wrappers.values() for wrapper in own]))
 
@@ -174,7 +175,7 @@ def _harvest(sites: set[str], wrappers: _Wrappers, applied: _Applied, drifted: C
 
 
 def _frame_of_sites(corpus: Corpus, sites: set[str]) -> DataFrame:
-    return frame_of(corpus.items.sparkSession, SITES, [(site,) for site in sorted(sites)])
+    return F.broadcast(frame_of(corpus.items.sparkSession, SITES, [(site,) for site in sorted(sites)]))
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ _SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "GLIBC_TUNABLES": _MALLOC}
 # A page makes some ten thousand objects that live until it is done. Python would look through them every 700.
 OBJECTS_PER_COLLECTION = 50_000
 # Enough to spread the cost of switching processes, and little enough to stay in the processor's cache.
-TRIP_BYTES = MEGABYTE // 2
+TRIP_BYTES = MEGABYTE
 TRIP_CALLS = 16
 
 _children = threading.local()
@@ -53,14 +53,18 @@ def sandboxed_each(limits: Limits, function: Callable[..., T], calls: Iterable[t
 
 
 def in_trips(things: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
-    """As many at a time as are worth sending to the child together."""
+    """As many at a time as are worth sending to the child together.
+
+    A large one goes alone: if the child dies of its size, no other is blamed.
+    """
     trip: list[T] = []
     load = 0
     for thing in things:
-        trip.append(thing)
-        if (load := load + size(thing)) >= TRIP_BYTES or len(trip) == TRIP_CALLS:
+        if trip and (load + size(thing) > TRIP_BYTES or len(trip) == TRIP_CALLS):
             yield trip
             trip, load = [], 0
+        trip.append(thing)
+        load += size(thing)
     if trip:
         yield trip
 
@@ -142,6 +146,7 @@ def serve() -> None:
             for args, kwargs in calls:
                 answers.write(_answer(limits, pickled_function, args, kwargs))
                 answers.flush()
+                gc.collect(0)  # a few objects in a cycle can hold a whole tree
     os._exit(0)
 
 

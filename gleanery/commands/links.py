@@ -13,6 +13,7 @@ from gleanery.jobs.links import LinkSettings, find_links
 from gleanery.jobs.metadata import STAGE as METADATA_STAGE
 from gleanery.progress import plain, warn
 from gleanery.report.page import render_report
+from gleanery.report.text import percent
 from gleanery.run import REPORT, Run, running
 from gleanery.schemas.audit import PUBLISHED as AUDIT_TABLES
 from gleanery.schemas.audit import STAGE as AUDIT_STAGE
@@ -100,9 +101,9 @@ def _print_summary(result: Result, out: str) -> None:
         table.add_row(
             plain(row["collection"]),
             f"{row['documents']:,}",
-            _percent(row["share_with_web_references"]),
+            percent(row["share_with_web_references"]),
             f"{row['web_references']:,}",
-            _percent(row["share_with_links"]),
+            percent(row["share_with_links"]),
             f"{row['links']:,}",
             style="bold" if row is total else None,
         )
@@ -116,7 +117,3 @@ def _print_summary(result: Result, out: str) -> None:
         f"The tables are in {out}; open {out.rstrip('/')}/{REPORT} for charts.",
     ]
     console.print(plain("\n".join(filter(None, lines))), soft_wrap=True)
-
-
-def _percent(share: float | None) -> str:
-    return "-" if share is None else f"{share:.1%}"

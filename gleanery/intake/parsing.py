@@ -36,7 +36,7 @@ def revisit(chosen: Iterable[Chosen], reading: Reading) -> Iterator[tuple[Chosen
     """Each row with its item, or with None if that is no longer as it was surveyed. Rows come piece by piece."""
     for piece, rows in groupby(chosen, itemgetter("piece")):
         waiting = {row["position"]: row for row in rows}
-        for position, found, _ in scan(Piece(**piece), reading, frozenset(waiting)):
+        for position, found, *_ in scan(Piece(**piece), reading, frozenset(waiting)):
             if position in waiting and isinstance(found, Item) and digest(found) == waiting[position]["digest"]:
                 yield waiting.pop(position), found
         yield from ((row, None) for row in waiting.values())

@@ -21,9 +21,10 @@ _PERHAPS_PASSING = (UNREADABLE, "reader_failed")
 CHUNK_BYTES = 4 * MEGABYTE
 # Inflating is about ten times as fast as parsing, so a chunk is worth reading past this many times its size.
 LEAD_PER_CHUNK = 4
-# A full chunk runs on by this much for a place that is cheap to reach, such as the start of a row group. Writers
-# often pack a row group as one block, all of which is inflated for any row.
-OVERRUN_BYTES = 31 * CHUNK_BYTES
+# A full chunk runs on by this much for a place that is cheap to reach, such as the start of a row group.
+OVERRUN_BYTES = 7 * CHUNK_BYTES
+# A block up to this size, which takes some seconds to parse, is not cut at all.
+WHOLE_BLOCK_BYTES = 128 * MEGABYTE
 
 _AS_THEY_ARE = [name for name in ITEMS.columns if name not in ("format", "size")]
 
@@ -56,11 +57,12 @@ def _inventory(listed: Mapping[str, Any], reading: Reading) -> Iterator[dict[str
     piece = Piece(**listed["piece"])
     refusal = Refusal(piece.group, piece.name, listed["failed"], listed["kind"], listed["message"])
     chunk, room = 0, -OVERRUN_BYTES
-    for position, found, lead in [Entry(0, refusal)] if refusal.kind else scan(piece, reading):
+    for position, found, lead, block in [Entry(0, refusal)] if refusal.kind else scan(piece, reading):
         if isinstance(found, Refusal):
             yield {**found._asdict(), "source_path": piece.path, "position": position}
             continue
-        if room <= (0 if lead < CHUNK_BYTES // LEAD_PER_CHUNK else -OVERRUN_BYTES):
+        is_inside_block = lead > 0 and 0 < block <= WHOLE_BLOCK_BYTES
+        if not is_inside_block and room <= (0 if lead < CHUNK_BYTES // LEAD_PER_CHUNK else -OVERRUN_BYTES):
             chunk = xxhash.xxh32_intdigest(repr((piece, position)).encode())
             room = max(CHUNK_BYTES, lead // LEAD_PER_CHUNK)
         room -= len(found.content)

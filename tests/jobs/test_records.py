@@ -95,5 +95,5 @@ def jobs_to_learn(spark, sites, method):
 
 @pytest.mark.extended
 @pytest.mark.parametrize("method", ["paper", "default"])
-def test_the_number_of_spark_jobs_does_not_grow_with_sites(spark, method):
-    assert 0 < jobs_to_learn(spark, 1000, method) <= jobs_to_learn(spark, 10, method)
+def test_the_number_of_spark_jobs_does_not_depend_on_the_sites(spark, method):
+    assert 0 < jobs_to_learn(spark, 1000, method) == jobs_to_learn(spark, 10, method)

@@ -2,13 +2,14 @@ import os
 import re
 import signal
 import sys
+import time
 from types import ModuleType
 
 import pytest
 
 from gleanery.udfs.faults import ItemError, RunError
 from gleanery.udfs.limits import MEGABYTE, Limits
-from gleanery.udfs.sandbox import sandboxed
+from gleanery.udfs.sandbox import TRIP_BYTES, TRIP_CALLS, in_trips, sandboxed, sandboxed_each
 
 
 def test_one_child_serves_many_calls():
@@ -40,6 +41,26 @@ def test_a_fault_costs_one_call(limits, call, kind, message):
         sandboxed(limits, *call)
     assert raised.value.kind == kind
     assert sandboxed(Limits(), len, "owl") == 3
+
+
+def test_a_fault_among_several_calls_is_that_call_s_alone():
+    programs = ["1", "__import__('os')._exit(3)", "2", "1 / 0", "__import__('time').sleep(9)", "3"]
+    answers = sandboxed_each(Limits(seconds=0.5), eval, [(program,) for program in programs])
+    assert [getattr(answer, "kind", answer) for answer in answers] == [1, "crash", 2, "unexpected", "timeout", 3]
+
+
+def test_each_of_several_calls_has_the_whole_time():
+    assert sandboxed_each(Limits(seconds=1), time.sleep, [(0.3,)] * 4) == [None] * 4
+
+
+def test_calls_and_answers_may_be_larger_than_the_pipes():
+    contents = [bytes([number]) * 3 * MEGABYTE for number in range(3)]
+    assert sandboxed_each(Limits(), bytes, [(content,) for content in contents]) == contents
+
+
+def test_trips_are_bounded_in_bytes_and_in_calls():
+    assert list(in_trips([1, 2, TRIP_BYTES, 3], int)) == [[1, 2], [TRIP_BYTES], [3]]
+    assert [len(trip) for trip in in_trips([0] * (TRIP_CALLS + 1), int)] == [TRIP_CALLS, 1]
 
 
 def test_a_parser_that_cannot_be_loaded_is_no_fault_of_the_item(monkeypatch):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 from gleanery.udfs.concepts.concept import ListFile
 from gleanery.udfs.faults import UsageError
@@ -13,6 +14,8 @@ from gleanery.udfs.tabular.text import suffix, text_lines
 
 _TABLES = ("csv", "tsv", "tab")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+# An empty line, or the fence that comes along with a list copied from Markdown.
+_NO_VALUE = re.compile(r"(?:```\w*)?")
 
 
 def list_values(file: ListFile, labels: Sequence[str]) -> Iterator[str]:
@@ -45,6 +48,6 @@ def _column(place: str, column: Column) -> Iterator[str]:
 
 def _lines(place: str) -> Iterator[str]:
     """A line that is quoted whole, as spreadsheets quote one with a comma, loses the quotes."""
-    for line in filter(None, map(str.strip, text_lines(place))):
+    for line in filterfalse(_NO_VALUE.fullmatch, map(str.strip, text_lines(place))):
         quoted = _QUOTED.fullmatch(line)
         yield quoted[1].replace('""', '"') if quoted else line

@@ -66,7 +66,7 @@ def _group_entries(
                 while done < len(chosen) and (row := chosen[done]) < first + batch.num_rows:
                     values = {ours: _value(column[row - first]) for ours, column in columns.items()}
                     found = _row_item({**layout.constants, **values}, row, layout, piece, reading)
-                    yield Entry(row, found, (row - rows.start) * row_bytes)
+                    yield Entry(row, found, (row - rows.start) * row_bytes, len(rows) * row_bytes)
                     done += 1
                 if done == len(chosen):
                     return

@@ -54,3 +54,4 @@ class Entry(NamedTuple):
     position: int  # rises through a piece, and is the same at every reading
     found: Item | Refusal
     lead: int = 0  # inflated bytes to read past before this entry, when it alone is wanted
+    block: int = 0  # the size of its row group, all of which may have to be inflated for any one row

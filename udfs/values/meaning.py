@@ -126,8 +126,9 @@ def _with_check_digit(twelve: str) -> str:
 def read_phone(text: str) -> str | None:
     """The digits of a telephone number, after a plus if one was printed. Bare digits are a number, not a phone."""
     text = text.strip()
-    digits = re.sub(r"\D", "", text) if _PHONE.fullmatch(text) else ""
-    if len(digits) not in _PHONE_DIGITS or digits == text:
+    digits = re.sub(r"\D", "", text)
+    # Counting first keeps the pattern from long numbers, on which it would backtrack.
+    if len(digits) not in _PHONE_DIGITS or digits == text or not _PHONE.fullmatch(text):
         return None
     return f"+{digits}" if text.startswith("+") else digits
 

@@ -19,6 +19,7 @@ def values(path, column=None):
     ("name", "column", "text"),
     [
         ("a.txt", None, ' Émile Zola\t\n\nKing, Ada\t\nBo "Tall" Lee'),
+        ("a.txt", None, "\n".join(["```text", *AUTHORS, "```"])),
         ("a.txt", None, unicodedata.normalize("NFD", "\n".join(AUTHORS))),
         ("a.txt", None, 'Émile Zola\n"King, Ada"\n"Bo ""Tall"" Lee"\n'),
         ("a.csv", None, 'Émile Zola\n"King, Ada"\n"Bo ""Tall"" Lee"\n'),

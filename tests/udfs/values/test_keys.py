@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gleanery.udfs.values.keys import entry_codes, key_of
+from gleanery.udfs.values.keys import entry_codes, folded, key_of
 from gleanery.udfs.values.profile import Profile
 
 
@@ -45,3 +45,8 @@ def test_shape_and_words_follow_the_dictionary():
     assert engines.look("1.6 litre, 110 hp")[:2] == (1, 1)
     assert engines.look("Free delivery").words == 0
     assert engines.look("Free delivery").shape < 0.5
+
+
+@given(st.text(st.characters(codec="ascii")))
+def test_plain_text_is_folded_as_any_other(text):
+    assert folded(text) + "e" == folded(text + "É")
