@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.speed.corpora import Page, Site, full_sites, write_papers, write_parquet, write_plain_sites, write_warcs
 from benchmarks.speed.stopwatch import Cost, baseline, gleanery, spark_jobs
 
-ROUNDS = 3
+ROUNDS = 2
 
 
 class Figure(NamedTuple):
@@ -80,7 +80,7 @@ class Bench:
         yield from _growth("documents", papers, "links")
         by_pages = [self._corpus(f"pages-{pages}", site, [pages]) for pages in (2_000, 20_000)]
         yield from _growth("pages", by_pages, "records", "--concept", site.concept)
-        by_sites = [self._corpus(f"thirties-{sites}", site, [30] * sites) for sites in (10, 100)]
+        by_sites = [self._corpus(f"thirties-{sites}", site, [30] * sites) for sites in (5, 50)]
         yield from _growth("sites", by_sites, "records", "--concept", site.concept)
 
     def jobs(self) -> Iterator[Figure]:
@@ -132,9 +132,9 @@ class Bench:
 
 
 def _in_turns(*measures: Callable[[], float]) -> list[float]:
-    """The median of each. They take turns, since a shared machine's speed drifts from minute to minute."""
+    """The mean of each. They take turns, since a shared machine's speed drifts from minute to minute."""
     rounds = [[measure() for measure in measures] for _ in range(ROUNDS)]
-    return [median(figures) for figures in zip(*rounds, strict=True)]
+    return [mean(figures) for figures in zip(*rounds, strict=True)]
 
 
 def _rate(run: Callable[[Path], Cost], small: Path, large: Path, more: int) -> float:

@@ -63,9 +63,8 @@ class Stock:
     def in_reading_order(self, rows: DataFrame) -> DataFrame:
         """Items spread over tasks by their inflated size, and within a task by folder and piece."""
         tasks = self._tasks(self._surveyed.size, self._surveyed.done)
-        ordered = rows.repartition(tasks, "chunk").sortWithinPartitions(
-            hashed("piece.group"), hashed("piece"), "position"
-        )
+        order = hashed("piece.group"), hashed("piece"), F.col("position")
+        ordered = rows.repartition(tasks, "chunk").sortWithinPartitions(*order)
         present = rows.columns
         return ordered.select([name for name in _FOR_PARSING if name in present])
 
