@@ -60,4 +60,7 @@ def _cost(*command: object, weigh: bool = False) -> Cost:
 
 
 def _memory(process: psutil.Process) -> int:
-    return int(process.memory_full_info().pss if sys.platform == "linux" else process.memory_info().rss)
+    try:
+        return int(process.memory_full_info().pss if sys.platform == "linux" else process.memory_info().rss)
+    except psutil.NoSuchProcess:  # or a zombie, as Spark's launcher can leave for the whole run
+        return 0
