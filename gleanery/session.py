@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from importlib.resources import files
@@ -71,7 +71,7 @@ def _warm_up(spark: SparkSession) -> None:
         spark.range(0, _cores(), 1, _cores()).mapInArrow(_import_readers, "id long").collect()
 
 
-def _import_readers(batches: Iterable[pa.RecordBatch]) -> Iterable[pa.RecordBatch]:
+def _import_readers(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     import_module("gleanery.intake.stock")
     return batches
 
